@@ -1,0 +1,44 @@
+"""Bounded reads and atomic writes."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dbt_vocab.errors import VocabError
+
+MEGABYTE = 1024 * 1024
+
+
+def read_bytes(path: Path, limit_mb: int) -> bytes:
+    try:
+        if path.stat().st_size > limit_mb * MEGABYTE:
+            raise VocabError(f"the file is over the limit of {limit_mb} MB. Is it the right file?", path)
+        return path.read_bytes()
+    except OSError as error:
+        raise VocabError(f"cannot read the file ({error.strerror}). Check the path.", path) from None
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    """The file's text with its line ends as they are, less any byte order mark."""
+    try:
+        return read_bytes(path, limit_mb).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise VocabError("the text is not UTF-8. Save the file as UTF-8.", f"{path}:{line}") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that takes the place of `path` once the block ends without an error."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".vocab-{os.getpid()}.tmp")
+    try:
+        yield temporary
+        if path.exists():
+            shutil.copymode(path, temporary)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)

@@ -1,0 +1,45 @@
+"""The `conventions` key of vocab.yml: promises about models, which `vocab lint` alone checks."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from dbt_vocab.vocabulary.families import Family
+
+LintRule = Literal[
+    "model_name",
+    "key",
+    "freshness",
+    "description",
+    "type_name",
+    "deprecated",
+    "aggregate",
+    "join",
+    "outer_join",
+    "rename",
+    "staging",
+    "case_mapping",
+]
+
+
+class Layer(Struct, forbid_unknown_fields=True, kw_only=True):
+    """Models with a naming habit of their own. The layer called `staging` may not join or aggregate."""
+
+    applies_to: list[str]
+    names: Annotated[list[str], Meta(description="Shapes of a valid model name.")] = field(
+        default_factory=list
+    )
+
+
+class Conventions(Struct, forbid_unknown_fields=True, kw_only=True):
+    """Promises about models, checked by `vocab lint`."""
+
+    layers: dict[str, Layer] = field(default_factory=dict)
+    key: Annotated[bool, Meta(description="Each governed model has a key tested unique and not null.")] = (
+        False
+    )
+    freshness: Annotated[bool, Meta(description="Each governed source has a freshness check.")] = False
+    type_name: Annotated[
+        dict[Family, list[str]],
+        Meta(description="Each column of the type has one of these terms in its name."),
+    ] = field(default_factory=dict)

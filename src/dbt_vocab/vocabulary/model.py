@@ -1,0 +1,110 @@
+"""A loaded vocabulary, and what it makes of a name."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from dbt_vocab.vocabulary.rules import Rule
+from dbt_vocab.vocabulary.shapes import MAX_NAME_LENGTH, Shape
+from dbt_vocab.vocabulary.spec import CombinationSpec, TermSpec, VocabularySpec
+
+
+class Term(NamedTuple):
+    name: str
+    """In lower case, and unique in the whole vocabulary."""
+    level: str
+    spec: TermSpec
+    rules: tuple[Rule, ...]
+
+
+class Combination(NamedTuple):
+    when: tuple[tuple[str, ...], ...]
+    """It holds for a name with one term from each of these groups."""
+    spec: CombinationSpec
+    rules: tuple[Rule, ...]
+
+
+class Excuse(NamedTuple):
+    """An exception, with regexes for the lower-cased model label and column name."""
+
+    model: str
+    column: str
+    rules: tuple[str, ...]
+    """Empty for all."""
+    reason: str
+    place: str
+
+
+class Reading(NamedTuple):
+    """What a name says."""
+
+    shape: Shape | None
+    problem: str | None
+    """Why the name breaks the `name` rule, in words that follow the name."""
+    terms: tuple[Term, ...]
+    rules: tuple[Rule, ...]
+
+
+@dataclass
+class Vocabulary:
+    name: str
+    path: Path
+    spec: VocabularySpec
+    terms: dict[str, Term]
+    shapes: list[Shape]
+    combinations: list[Combination]
+    excuses: list[Excuse]
+    _readings: dict[str, Reading] = field(default_factory=dict, repr=False)
+
+    @property
+    def rules(self) -> list[Rule]:
+        makers: list[Term | Combination] = [*self.terms.values(), *self.combinations]
+        return [rule for maker in makers for rule in maker.rules]
+
+    @property
+    def name_problems(self) -> dict[str, str]:
+        return {
+            "shape": f"fits no shape ({', '.join(shape.text for shape in self.shapes)})",
+            "case": "mixes upper and lower case",
+        }
+
+    def read(self, name: str) -> Reading:
+        """The `_read_names` macro does the same in dbt, with the same regexes."""
+        if name not in self._readings:
+            self._readings[name] = self._read(name)
+        return self._readings[name]
+
+    def excused(self, model: str, column: str | None, rule: str) -> bool:
+        return any(
+            (not excuse.rules or rule in excuse.rules)
+            and re.match(excuse.model, model.lower())
+            and re.match(excuse.column, (column or "").lower())
+            for excuse in self.excuses
+        )
+
+    def severity(self, rule: str) -> str:
+        """For a rule that no term makes, such as `name` or `key`."""
+        return severity_of(rule, self.spec.severity)
+
+    def _read(self, name: str) -> Reading:
+        lower = name.lower()
+        for shape in self.shapes if len(name) <= MAX_NAME_LENGTH else []:
+            if (found := shape.exact.terms(lower)) is not None:
+                mixed = not self.spec.mixed_case and name not in (lower, name.upper())
+                return self._reading(shape, self.name_problems["case"] if mixed else None, found)
+        matchers = (m for shape in self.shapes for m in shape.partial if len(name) <= MAX_NAME_LENGTH)
+        found = [term for matcher in matchers for term in matcher.terms(lower) or []]
+        return self._reading(None, self.name_problems["shape"], found)
+
+    def _reading(self, shape: Shape | None, problem: str | None, found: list[str]) -> Reading:
+        terms = tuple(self.terms[term] for term in dict.fromkeys(found))
+        held = (c for c in self.combinations if all(any(t in found for t in group) for group in c.when))
+        makers: list[Term | Combination] = [*terms, *held]
+        return Reading(shape, problem, terms, tuple(rule for maker in makers for rule in maker.rules))
+
+
+def severity_of(rule: str, *settings: object) -> str:
+    """The first setting that speaks of the rule; each is None, a severity, or severities by rule."""
+    chosen = (setting.get(rule) if isinstance(setting, dict) else setting for setting in settings)
+    return str(next(filter(None, chosen), "error"))

@@ -1,0 +1,113 @@
+"""The format of vocab.yml. These classes validate the file, and the JSON Schema is derived from them."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from dbt_vocab.vocabulary.conventions import Conventions, LintRule
+from dbt_vocab.vocabulary.families import Family
+
+RuleId = Literal["name", "type", "not_null", "min", "max", "values", "pattern", "lookup", "sql"]
+Severity = Literal["error", "warn"]
+Aggregate = Literal["sum", "avg", "min", "max", "count", "count_distinct"]
+# The loader keeps every scalar as the text that was typed; the other members are for editors.
+Scalar = str | float | bool
+
+
+class Spec(Struct, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class LookupSpec(Spec, kw_only=True):
+    """Every value is listed in a column of a seed or model."""
+
+    seed: str
+    column: str
+
+
+class Promises(Spec, kw_only=True):
+    description: str = ""
+    type: Annotated[Family | list[Family] | None, Meta(description="The type family, or several.")] = None
+    not_null: bool = False
+    min: Annotated[str | float | None, Meta(description="An inclusive bound: a number or a date.")] = None
+    max: Annotated[str | float | None, Meta(description="An inclusive bound: a number or a date.")] = None
+    values: Annotated[list[Scalar] | None, Meta(description="The only values allowed.")] = None
+    pattern: Annotated[str | None, Meta(description="A regex for the whole value.")] = None
+    lookup: LookupSpec | None = None
+    sql: Annotated[str | None, Meta(description="A predicate over {{var}}.")] = None
+    severity: Severity | dict[RuleId, Severity] | None = None
+    settles_after: Annotated[
+        str | None, Meta(description='Value rules skip rows younger than this, as in "30 days".')
+    ] = None
+    row_time: Annotated[list[str], Meta(description="Overrides the vocabulary's row_time.")] = field(
+        default_factory=list
+    )
+
+
+class TermSpec(Promises, kw_only=True):
+    """A word that names may hold, and what it promises."""
+
+    synonyms: Annotated[list[str], Meta(description="Spellings that should be this term.")] = field(
+        default_factory=list
+    )
+    aggregates: Annotated[
+        dict[Aggregate, str] | None,
+        Meta(description="The aggregates that make sense, and the term of each result."),
+    ] = None
+    deprecated: Annotated[str | None, Meta(description="The term to use in its place.")] = None
+    needs_description: Annotated[bool, Meta(description="Its columns need a description of their own.")] = (
+        False
+    )
+    fill_null: Annotated[Scalar | None, Meta(description="What vocab.conform puts in place of null.")] = None
+    round: Annotated[int | None, Meta(description="The decimal places that vocab.conform rounds to.")] = None
+
+
+class CombinationSpec(Promises, kw_only=True):
+    """Promises that a combination of terms makes."""
+
+    when: Annotated[dict[str, str | list[str]], Meta(description="A term, or a choice of terms, per level.")]
+
+
+class ExceptionSpec(Spec, kw_only=True):
+    """Excuses a column from a rule. A key that is left out means all; names take * and ?."""
+
+    model: str = "*"
+    column: str = "*"
+    rule: RuleId | LintRule | list[RuleId | LintRule] | None = None
+    reason: str
+
+
+class VocabularySpec(Spec, kw_only=True):
+    """A vocabulary: what each word in a column's name promises."""
+
+    version: Literal[1] = 1
+    name: str = ""
+    description: str = ""
+    extends: Annotated[str | None, Meta(description="A preset (stubs, dbt_labs) or a path.")] = None
+    applies_to: Annotated[
+        list[str] | None, Meta(description="path:, tag:, package:, source: or a name, with globs.")
+    ] = None
+    exclude: Annotated[list[str], Meta(description="What to leave out of applies_to.")] = field(
+        default_factory=list
+    )
+    names: Annotated[list[str], Meta(description="Shapes of a valid name; the first that fits wins.")] = (
+        field(default_factory=list)
+    )
+    mixed_case: Annotated[bool, Meta(description="Whether a name may mix upper and lower case.")] = True
+    severity: Severity | dict[RuleId | LintRule, Severity] | None = None
+    row_time: Annotated[list[str], Meta(description="The columns that date a row, for settles_after.")] = (
+        field(default_factory=list)
+    )
+    levels: dict[str, dict[str, str | TermSpec | None]] = field(default_factory=dict)
+    rules: list[CombinationSpec] = field(default_factory=list)
+    exceptions: list[ExceptionSpec] = field(default_factory=list)
+    recipes: Annotated[
+        dict[str, dict[str, str | dict[str, str]]],
+        Meta(description="For vocab.apply: per term, a SQL template, or templates by output name."),
+    ] = field(default_factory=dict)
+    conventions: Conventions = field(default_factory=Conventions)
+
+
+def json_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(VocabularySpec)}
