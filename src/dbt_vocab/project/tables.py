@@ -1,0 +1,72 @@
+"""Each node's columns as far as the artifacts tell them: from the catalog, else from its YAML."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from dbt_vocab.project.artifacts import broken, read_artifact
+from dbt_vocab.project.manifest import Node
+from dbt_vocab.project.settings import Project
+from dbt_vocab.vocabulary.contract import SNAPSHOT_COLUMNS, Column, with_fields
+from dbt_vocab.vocabulary.families import families_of
+
+
+class Table(NamedTuple):
+    label: str
+    columns: list[Column]
+    """Fields of structs included. `data_type` is None where it is not known."""
+    node: Node | None = None
+    gap: str | None = None
+    """Why the list of columns may be incomplete."""
+
+
+def tables_of(project: Project, nodes: Iterable[Node]) -> list[Table]:
+    path, catalog = project.target_dir / "catalog.json", {}
+    if path.is_file():
+        raw = read_artifact(path, "catalog")
+        try:
+            entries = raw["nodes"] | (raw.get("sources") or {})
+            catalog = {key: _catalog_types(entry) for key, entry in entries.items()}
+        except (KeyError, TypeError, AttributeError) as error:
+            raise broken(path, "catalog", f"an entry is incomplete ({error})") from None
+    return [_table(node, catalog.get(node.id), path.is_file()) for node in nodes]
+
+
+def declared_columns(node: Node) -> dict[str, dict[str, Any]]:
+    """The node's YAML entries by column name, less any quotes that are typed into the name."""
+    return {name.strip('"`'): entry for name, entry in (node.raw.get("columns") or {}).items()}
+
+
+def as_columns(types: dict[str, str | None]) -> list[Column]:
+    """A dotted name is a field only if what comes before the dot is a column that can have fields."""
+    paths: dict[str, tuple[str, ...]] = {}
+    for name in sorted(types, key=len):
+        parent, _, last = name.rpartition(".")
+        nested = parent in types and (
+            not types[parent] or families_of(types[parent]) in (("struct",), ("array",))
+        )
+        paths[name] = (*paths[parent], last) if nested else (name,)
+    columns: dict[str, Column] = {}
+    for column in with_fields(Column(paths[name], data_type or None) for name, data_type in types.items()):
+        columns.setdefault(column.name, column)
+    return list(columns.values())
+
+
+def _catalog_types(entry: dict[str, Any]) -> dict[str, str | None]:
+    columns = sorted(entry["columns"].values(), key=lambda column: column.get("index") or 0)
+    return {column["name"]: column["type"] for column in columns}
+
+
+def _table(node: Node, built: dict[str, str | None] | None, has_catalog: bool) -> Table:
+    types = dict(built or {})
+    known = {column.name.lower() for column in as_columns(types)}
+    declared = declared_columns(node)
+    types |= {name: entry.get("data_type") for name, entry in declared.items() if name.lower() not in known}
+    if node.kind == "snapshot":
+        types = {name: kind for name, kind in types.items() if name.lower() not in SNAPSHOT_COLUMNS}
+    gap = None
+    if not built and not ((node.raw.get("config") or {}).get("contract") or {}).get("enforced"):
+        if node.ephemeral:
+            gap = "it is ephemeral, so no catalog lists its columns"
+        else:
+            gap = f"{'it is not in the' if has_catalog else 'there is no'} catalog; run `dbt docs generate`"
+    return Table(node.label, as_columns(types), node, gap)
