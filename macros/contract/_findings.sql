@@ -1,0 +1,63 @@
+{#
+  The SQL of a test. While tests run, the checks are counted here so that the terminal can name what broke,
+  and the SQL lists the findings as constants. Otherwise it is the plain query, and nothing is scanned.
+  `source` is what the checks' SQL reads from, if not the table itself.
+#}
+{% macro _findings(table, checks, vocabulary_name=none, source=none) %}
+  {% set engine, source = table['engine'], source or table['subject'] %}
+  {% set counted, known = checks | selectattr('breaks', 'defined') | list, checks | rejectattr('breaks', 'defined') | list %}
+  {% if not table['columns'] %}
+    {% do known.append({'column': '*', 'rule': 'unchecked', 'severity': 'error', 'message': 'its columns were not known when this was compiled'}) %}
+  {% endif %}
+  {% if not (execute and flags.WHICH in ['test', 'build', 'retry']) %}
+    {{ return(vocab._plain_query(known, counted, source, engine)) }}
+  {% endif %}
+
+  {% set rows = vocab._count(table, counted, source) %}
+  {% set findings = [] %}
+  {% for check in checks if 'breaks' not in check or check['n_failing'] %}
+    {% do findings.append({
+      'column_name': check['column'], 'rule': check['rule'], 'n_failing': check.get('n_failing'),
+      'severity': check['severity'], 'message': check['message'],
+      'failing_rows_sql': 'select * from ' ~ source ~ ' where ' ~ check['breaks'] if 'breaks' in check else check.get('failing_rows_sql')}) %}
+  {% endfor %}
+  {% if findings %}{% do vocab._log_findings(table['label'], findings, vocabulary_name) %}{% endif %}
+  {{ return(vocab._findings_sql(findings, rows, engine)) }}
+{% endmacro %}
+
+{# Fail on any finding but a warning; dbt's own warn_if then covers the warnings. #}
+{% macro _fail_on_errors() %}
+  {% do config(error_if="> count(case when severity = 'warn' then 1 end)") %}
+{% endmacro %}
+
+{% macro _log_findings(label, findings, vocabulary_name) %}
+  {% set lines = ['vocab: ' ~ label ~ ' has ' ~ findings | length ~ (' findings' if findings[1:] else ' finding')
+    ~ (' under the vocabulary "' ~ vocabulary_name ~ '"' if vocabulary_name else '')] %}
+  {% set ranked = findings | selectattr('n_failing') | list + findings | rejectattr('n_failing') | list %}
+  {% for finding in ranked[:100] %}
+    {% set number = finding['n_failing'] %}
+    {% do lines.append('  ' ~ finding['severity'] ~ ' [' ~ finding['rule'] ~ '] ' ~ label ~ '.' ~ finding['column_name'] ~ ' '
+      ~ ('fails in ' ~ number ~ (' row: ' if number == 1 else ' rows: ') if number else '') ~ finding['message']) %}
+    {% if finding['failing_rows_sql'] %}{% do lines.append('      ' ~ finding['failing_rows_sql']) %}{% endif %}
+  {% endfor %}
+  {% if ranked[100:] %}{% do lines.append('  and ' ~ ranked[100:] | length ~ ' more, which --store-failures keeps') %}{% endif %}
+  {% do log(lines | join('\n'), info=true) %}
+{% endmacro %}
+
+{# The first line is for `vocab record`, which reads the findings from dbt's artifacts. #}
+{% macro _findings_sql(findings, row_count, engine) -%}
+  {%- set rows, noted, text = [], [], 'cast(null as ' ~ engine['string_type'] ~ ')' -%}
+  {%- set brief = tojson(findings) | length > engine['max_characters'] -%}
+  {%- for finding in findings -%}
+    {%- set row = [] -%}
+    {%- for key in ['column_name', 'rule', 'severity', 'message', 'failing_rows_sql'] -%}
+      {%- do row.append(text if finding[key] is none or (brief and loop.index > 3) else vocab._literal(finding[key], engine)) -%}
+    {%- endfor -%}
+    {%- do rows.append(row[:2] + ['cast(' ~ (finding['n_failing'] or 'null') ~ ' as bigint)'] + row[2:]) -%}
+    {%- do noted.append([finding['column_name'], finding['rule'], finding['n_failing'], finding['severity'], '' if brief else finding['message']]) -%}
+  {%- endfor -%}
+  {%- set names = ['column_name', 'rule', 'n_failing', 'severity', 'message', 'failing_rows_sql'] -%}
+-- vocab:findings {{ tojson({'rows': row_count, 'findings': noted}) | replace(';', '\\u003b') }}
+select * from ({{ vocab._rows_sql(names, rows or [[text, text, 'cast(null as bigint)', text, text, text]], engine) }}) as vocab_findings
+{{- ' where 1 = 0' if not rows }}
+{%- endmacro %}

@@ -1,0 +1,58 @@
+{# type_table.sql is written by `vocab generate`. Do not edit it. #}
+{% macro _type_table() %}
+{% set data %}{
+"regex": "([\\s\\S]*\\[\\d*\\]$|(?:array|list|vector)\\b)|((?:u?(?:tiny|small|medium|big|huge|byte)?int(?:eger|\\d*)|long|short|byte)\\b)|((?:(?:small|big)?serial|bignum|varint)\\b|number\\s*\\(\\s*\\d+\\s*(?:,\\s*0\\s*)?\\))|((?:big)?(?:decimal|numeric|dec)\\s*\\(\\s*\\d+\\s*(?:,\\s*0\\s*)?\\))|(number$)|((?:(?:big)?(?:decimal|numeric)|dec|number|decfloat)\\b)|((?:float\\d*|double|real)\\b)|((?:binary|varbinary|varbyte|blob|bytea|bytes)\\b)|((?:n?varchar2?|text|string|n?char(?:acter)? varying)\\b)|((?:n?char|character|bpchar|citext|name|uuid|enum|uniqueidentifier)\\b)|(bool(?:ean)?\\b)|(date\\b)|(timestamp|datetime)|(time(?:tz)?\\b)|((?:jsonb?|variant|super|object)\\b)|((?:struct|record|row)\\b)",
+"families": [
+  ["array"],
+  ["integer"],
+  ["integer"],
+  ["integer", "decimal"],
+  ["decimal", "integer"],
+  ["decimal"],
+  ["float"],
+  ["binary"],
+  ["string"],
+  ["label", "string"],
+  ["boolean"],
+  ["date"],
+  ["timestamp"],
+  ["time"],
+  ["json"],
+  ["struct"]
+],
+"spellings": {
+  "integer": ["integer"],
+  "decimal": ["decimal"],
+  "float": ["float"],
+  "number": ["integer", "decimal", "float"],
+  "string": ["string"],
+  "boolean": ["boolean"],
+  "date": ["date"],
+  "timestamp": ["timestamp"],
+  "time": ["time"],
+  "binary": ["binary"],
+  "json": ["json"],
+  "array": ["array"],
+  "struct": ["struct"],
+  "is_integer": ["integer"],
+  "is_decimal": ["decimal"],
+  "is_float": ["float"],
+  "is_number": ["integer", "decimal", "float"],
+  "is_string": ["string"],
+  "is_boolean": ["boolean"],
+  "is_date": ["date"],
+  "is_timestamp": ["timestamp"],
+  "is_time": ["time"],
+  "is_binary": ["binary"],
+  "is_json": ["json"],
+  "is_array": ["array"],
+  "is_struct": ["struct"],
+  "is_character": ["string"],
+  "is_numeric": ["decimal"]
+},
+"token": "\"(?:[^\"]|\"\")*\"|`(?:[^`]|``)*`|'(?:[^']|'')*'|[(<>),]|[^\"`'(<>),]+",
+"field": "^\\s*(?:[\"`]((?:[^\"`]|\"\"|``)*)[\"`]|([^\\s:]+))[\\s:]*([\\s\\S]*)",
+"snapshot_columns": ["dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to", "dbt_is_deleted"]
+}{% endset %}
+{{ return(fromjson(data)) }}
+{% endmacro %}
