@@ -1,0 +1,1 @@
+"""`vocab generate`: the dbt files that follow from a vocabulary."""

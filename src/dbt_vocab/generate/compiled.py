@@ -1,0 +1,129 @@
+"""The vocabulary, the engines and the type table as the plain data that the macros interpret."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any, get_args
+
+from msgspec.structs import asdict
+
+from dbt_vocab.vocabulary import families
+from dbt_vocab.vocabulary.baseline import Baseline
+from dbt_vocab.vocabulary.contract import SNAPSHOT_COLUMNS, type_promise, value_promise
+from dbt_vocab.vocabulary.engines import COLUMN, ENGINES, Engine
+from dbt_vocab.vocabulary.model import Vocabulary
+from dbt_vocab.vocabulary.patterns import glob, whole
+from dbt_vocab.vocabulary.rules import Lookup, Rule, Settling
+from dbt_vocab.vocabulary.scope import scope_regex
+from dbt_vocab.vocabulary.shapes import MAX_NAME_LENGTH
+from dbt_vocab.vocabulary.spec import RuleId
+
+FORMAT = 1
+"""Raise it, here and in the `_vocabulary` macro, when the macros can no longer read older data."""
+
+_DBTPLYR_SPELLINGS = {"is_character": "string", "is_numeric": "decimal"}
+
+
+def data_macro(name: str, data: dict[str, Any]) -> str:
+    """A macro that returns the data. As JSON, unlike a Jinja literal, it costs dbt little to parse."""
+
+    def one_line(value: Any) -> str:
+        return re.sub(r"\{(?=[{%#])", r"\\u007b", json.dumps(value))
+
+    def item_per_line(value: Any) -> str:
+        if isinstance(value, dict) and value:
+            return "{\n" + ",\n".join(f"  {one_line(k)}: {one_line(v)}" for k, v in value.items()) + "\n}"
+        if isinstance(value, list) and value and not isinstance(value[0], str):
+            return "[\n" + ",\n".join(f"  {one_line(item)}" for item in value) + "\n]"
+        return one_line(value)
+
+    body = ",\n".join(f'"{key}": {item_per_line(value)}' for key, value in data.items())
+    opening = "{% macro " + name + "() %}\n{% set data %}{\n"
+    return opening + body + "\n}{% endset %}\n{{ return(fromjson(data)) }}\n{% endmacro %}\n"
+
+
+def engine_data() -> dict[str, Any]:
+    return {name: {"name": name, **asdict(engine)} for name, engine in ENGINES.items()}
+
+
+def type_data() -> dict[str, Any]:
+    spellings = {family: families.expand([family]) for family in get_args(families.Family)}
+    aliases = {f"is_{family}": family for family in spellings} | _DBTPLYR_SPELLINGS
+    return {
+        "regex": "|".join(f"({regex})" for regex, _ in families.TYPE_TABLE),
+        "families": [members for _, members in families.TYPE_TABLE],
+        "spellings": spellings | {alias: spellings[family] for alias, family in aliases.items()},
+        "token": families.TYPE_TOKEN,
+        "field": families.FIELD,
+        "snapshot_columns": SNAPSHOT_COLUMNS,
+    }
+
+
+def vocabulary_data(vocabulary: Vocabulary, baseline: Baseline) -> dict[str, Any]:
+    index = {rule: number for number, rule in enumerate(dict.fromkeys(vocabulary.rules))}
+    combinations: dict[str, list[Any]] = {}
+    for combination in vocabulary.combinations:
+        # Filed under its last level, which as a rule has the most terms, so a name meets few of them.
+        for term in combination.when[-1]:
+            made = [index[rule] for rule in combination.rules]
+            combinations.setdefault(term, []).append([combination.when[:-1], made])
+    spec, shapes = vocabulary.spec, vocabulary.shapes
+    return {
+        "format": FORMAT,
+        "name": vocabulary.name,
+        "scope": scope_regex(spec.applies_to),
+        "exclude": scope_regex(spec.exclude),
+        "mixed_case": spec.mixed_case,
+        "max_name_length": MAX_NAME_LENGTH,
+        "name_severity": vocabulary.severity("name"),
+        "name_problems": vocabulary.name_problems,
+        "matchers": [[*s.exact, True] for s in shapes] + [[*m, False] for s in shapes for m in s.partial],
+        "terms": {name: [index[rule] for rule in term.rules] for name, term in vocabulary.terms.items()},
+        "combinations": combinations,
+        "rules": [_rule_data(rule) for rule in index],
+        "excuses": [[e.model, e.column, e.rules or get_args(RuleId)] for e in vocabulary.excuses],
+        "baseline": _for_dbt(baseline),
+    }
+
+
+def _for_dbt(baseline: Baseline) -> Baseline:
+    """Less the rules that lint alone checks."""
+    kept: Baseline = {}
+    for model, columns in sorted(baseline.items()):
+        for column, rules in sorted(columns.items()):
+            if in_dbt := sorted(set(rules) & set(get_args(RuleId))):
+                kept.setdefault(model, {})[column] = in_dbt
+    return kept
+
+
+def _per_engine(make: Callable[[Engine], Any]) -> dict[str, Any]:
+    made = {name: make(engine) for name, engine in ENGINES.items()}
+    return {name: value for name, value in made.items() if name == "default" or value != made["default"]}
+
+
+def _rule_data(rule: Rule) -> dict[str, Any]:
+    def variants(engine: Engine) -> dict[str, Any]:
+        """Per family, the two templates, each cut where the column goes."""
+        checked = rule.families or ("any",)
+        found = {f: rule.sql(f, engine) for f in (*checked, *[families.LABEL] * ("string" in checked))}
+        parts = {f: [text and text.split(COLUMN) for text in sql] for f, sql in found.items() if sql}
+        first = next(iter(parts.values()), None)
+        return {"any": first} if first and all(each == first for each in parts.values()) else parts
+
+    return {
+        "id": rule.id,
+        "severity": rule.severity,
+        "families": rule.families,
+        "promise": value_promise(rule),
+        "type_promise": rule.families and type_promise(rule),
+        "lookup": {"seed": rule.seed, "column": rule.column} if isinstance(rule, Lookup) else None,
+        "settling": rule.settling and _settling_data(rule.settling),
+        "sql": _per_engine(variants),
+    }
+
+
+def _settling_data(settling: Settling) -> dict[str, Any]:
+    return {
+        "row_time": [whole(glob(name)) for name in settling.row_time],
+        "sql": _per_engine(lambda engine: engine.settled(settling.hours).split(COLUMN)),
+    }

@@ -1,0 +1,49 @@
+"""A doc block per term, and the vocabulary's page in dbt's docs site."""
+
+from collections.abc import Iterable
+
+from dbt_vocab.generate.names import term_name
+from dbt_vocab.vocabulary.model import Term, Vocabulary
+from dbt_vocab.vocabulary.prose import inert, promises_in_words
+
+PAGE = "__vocab__"
+"""The docs site shows a block of this name as the overview of the package `vocab`."""
+
+
+def doc_blocks(vocabulary: Vocabulary) -> str:
+    blocks = {PAGE: _page(vocabulary)} | {term_name(t.name): _term(t) for t in vocabulary.terms.values()}
+    return "\n".join(
+        f"{{% docs {name} %}}\n{inert(text)}\n{{% enddocs %}}\n" for name, text in blocks.items()
+    )
+
+
+def _term(term: Term) -> str:
+    meaning = term.spec.description.strip().rstrip(".") or term.name.replace("_", " ").capitalize()
+    return f"{meaning}." + (f" Promises: {promises_in_words(term.rules)}." if term.rules else "")
+
+
+def _page(vocabulary: Vocabulary) -> str:
+    shapes = "\n".join(f"- `{shape.text}`" for shape in vocabulary.shapes)
+    sections = [f"# Vocabulary: {vocabulary.name}", vocabulary.spec.description, "## Valid names", shapes]
+    for level in vocabulary.spec.levels:
+        terms = (term for term in vocabulary.terms.values() if term.level == level)
+        rows = [(f"`{t.name}`", t.spec.description, promises_in_words(t.rules)) for t in terms]
+        sections += [f"## {level}", _table(("Term", "Meaning", "Promises"), rows)]
+    if vocabulary.combinations:
+        rows = [
+            (c.rules[0].origin, c.spec.description, promises_in_words(c.rules))
+            for c in vocabulary.combinations
+        ]
+        sections += ["## Combinations", _table(("Terms", "Meaning", "Promises"), rows)]
+    if vocabulary.excuses:
+        pairs = zip(vocabulary.spec.exceptions, vocabulary.excuses, strict=True)
+        rows = [
+            (f"`{e.model}.{e.column}`", ", ".join(excuse.rules) or "all", e.reason) for e, excuse in pairs
+        ]
+        sections += ["## Exceptions", _table(("Column", "Rule", "Reason"), rows)]
+    return "\n\n".join(filter(None, sections))
+
+
+def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    cells = ([" ".join(cell.split()).replace("|", "\\|") for cell in row] for row in rows)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *cells))
