@@ -1,0 +1,85 @@
+"""Column lineage as plain data."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+Kind = Literal["pass_through", "rename", "transformation", "aggregate"]
+Clause = Literal["join", "filter", "group", "sort"]
+
+
+class ColumnId(NamedTuple):
+    node: str
+    """A unique id in the manifest."""
+    column: str
+    """In lower case."""
+
+
+class Edge(NamedTuple):
+    """The values of `target` are made from those of `source`, a column of a direct parent."""
+
+    source: ColumnId
+    target: ColumnId
+    kind: Kind
+
+
+class Influence(NamedTuple):
+    """A column that decides which rows a child has, whether or not its values arrive there."""
+
+    source: ColumnId
+    node: str
+    clause: Clause
+
+
+class Unresolved(NamedTuple):
+    """A place where edges may be missing."""
+
+    node: str
+    column: str | None
+    """None if the reason covers the whole node."""
+    reason: str
+
+
+@dataclass
+class Lineage:
+    columns: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Each node's columns in order: the lower-case name, and its spelling."""
+    edges: list[Edge] = field(default_factory=list)
+    influences: list[Influence] = field(default_factory=list)
+    unresolved: list[Unresolved] = field(default_factory=list)
+
+    @cached_property
+    def edges_into(self) -> dict[ColumnId, list[Edge]]:
+        return _grouped(self.edges, lambda edge: edge.target)
+
+    @cached_property
+    def edges_from(self) -> dict[ColumnId, list[Edge]]:
+        return _grouped(self.edges, lambda edge: edge.source)
+
+    def upstream(self, columns: Iterable[ColumnId]) -> dict[ColumnId, Edge]:
+        """Each column that these are made from, nearest first, with the edge that led to it."""
+        return _walk(columns, self.edges_into, lambda edge: edge.source)
+
+    def downstream(self, columns: Iterable[ColumnId]) -> dict[ColumnId, Edge]:
+        """Each column that is made from these, nearest first, with the edge that led to it."""
+        return _walk(columns, self.edges_from, lambda edge: edge.target)
+
+
+def _grouped(edges: list[Edge], end: Callable[[Edge], ColumnId]) -> dict[ColumnId, list[Edge]]:
+    groups: dict[ColumnId, list[Edge]] = {}
+    for edge in edges:
+        groups.setdefault(end(edge), []).append(edge)
+    return groups
+
+
+def _walk(
+    start: Iterable[ColumnId], edges: dict[ColumnId, list[Edge]], far_end: Callable[[Edge], ColumnId]
+) -> dict[ColumnId, Edge]:
+    queue, reached = list(start), {}
+    for column in queue:
+        for edge in edges.get(column, ()):
+            if (found := far_end(edge)) not in reached:
+                reached[found] = edge
+                queue.append(found)
+    return reached
