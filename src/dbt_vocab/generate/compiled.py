@@ -2,18 +2,19 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 from msgspec.structs import asdict
 
 from dbt_vocab.vocabulary import families
 from dbt_vocab.vocabulary.baseline import Baseline
+from dbt_vocab.vocabulary.casts import casts
 from dbt_vocab.vocabulary.contract import SNAPSHOT_COLUMNS, type_promise, value_promise
 from dbt_vocab.vocabulary.engines import COLUMN, ENGINES, Engine
-from dbt_vocab.vocabulary.model import Vocabulary
+from dbt_vocab.vocabulary.model import Term, Vocabulary, recipe_terms
 from dbt_vocab.vocabulary.patterns import glob, whole
-from dbt_vocab.vocabulary.rules import Lookup, Rule, Settling
+from dbt_vocab.vocabulary.rules import Lookup, Rule, Settling, Values, literal
 from dbt_vocab.vocabulary.scope import scope_regex
 from dbt_vocab.vocabulary.shapes import MAX_NAME_LENGTH
 from dbt_vocab.vocabulary.spec import RuleId
@@ -44,6 +45,18 @@ def data_macro(name: str, data: dict[str, Any]) -> str:
 
 def engine_data() -> dict[str, Any]:
     return {name: {"name": name, **asdict(engine)} for name, engine in ENGINES.items()}
+
+
+def cast_data() -> dict[str, Any]:
+    """Per engine and pair of families, the two templates of a Cast."""
+
+    def pairs(engine: Engine) -> dict[str, Any]:
+        table = casts(engine).items()
+        return {
+            f"{source}>{target}": _cut(cast) for source, targets in table for target, cast in targets.items()
+        }
+
+    return {name: pairs(engine) for name, engine in ENGINES.items()}
 
 
 def type_data() -> dict[str, Any]:
@@ -82,6 +95,8 @@ def vocabulary_data(vocabulary: Vocabulary, baseline: Baseline) -> dict[str, Any
         "combinations": combinations,
         "rules": [_rule_data(rule) for rule in index],
         "excuses": [[e.model, e.column, e.rules or get_args(RuleId)] for e in vocabulary.excuses],
+        "verbs": {name: data for name, term in vocabulary.terms.items() if (data := _verb_data(term))},
+        "recipes": {name: _recipe_data(recipe) for name, recipe in spec.recipes.items()},
         "baseline": _for_dbt(baseline),
     }
 
@@ -96,6 +111,33 @@ def _for_dbt(baseline: Baseline) -> Baseline:
     return kept
 
 
+def _cut(templates: tuple[str | None, ...]) -> list[list[str] | None]:
+    """Cut each template where the column goes, so that the macros need only join the parts."""
+    return [None if text is None else text.split(COLUMN) for text in templates]
+
+
+def _verb_data(term: Term) -> dict[str, Any]:
+    spec = term.spec
+    data = {
+        "aggregates": spec.aggregates
+        and [(function, name.lower()) for function, name in spec.aggregates.items()],
+        "fill": None if spec.fill_null is None else _literals([str(spec.fill_null)]),
+        "round": spec.round,
+    }
+    return {key: value for key, value in data.items() if value is not None}
+
+
+def _literals(values: Sequence[str]) -> dict[str, list[str]]:
+    """The values as SQL, for each family that can hold them all. Strings are left for the macros to quote."""
+    rule = Values(origin="", values=tuple(values))
+    return {f: list(values) if f == "string" else [*map(literal, rule.typed(f))] for f in rule.families}
+
+
+def _recipe_data(recipe: dict[str, str | dict[str, str]]) -> list[Any]:
+    outputs = {key: {"{{var}}": each} if isinstance(each, str) else each for key, each in recipe.items()}
+    return [[recipe_terms(key), list(each.items())] for key, each in outputs.items()]
+
+
 def _per_engine(make: Callable[[Engine], Any]) -> dict[str, Any]:
     made = {name: make(engine) for name, engine in ENGINES.items()}
     return {name: value for name, value in made.items() if name == "default" or value != made["default"]}
@@ -103,10 +145,10 @@ def _per_engine(make: Callable[[Engine], Any]) -> dict[str, Any]:
 
 def _rule_data(rule: Rule) -> dict[str, Any]:
     def variants(engine: Engine) -> dict[str, Any]:
-        """Per family, the two templates, each cut where the column goes."""
+        """Per family, the two templates of a Sql."""
         checked = rule.families or ("any",)
         found = {f: rule.sql(f, engine) for f in (*checked, *[families.LABEL] * ("string" in checked))}
-        parts = {f: [text and text.split(COLUMN) for text in sql] for f, sql in found.items() if sql}
+        parts = {f: _cut(sql) for f, sql in found.items() if sql}
         first = next(iter(parts.values()), None)
         return {"any": first} if first and all(each == first for each in parts.values()) else parts
 
@@ -117,6 +159,7 @@ def _rule_data(rule: Rule) -> dict[str, Any]:
         "promise": value_promise(rule),
         "type_promise": rule.families and type_promise(rule),
         "lookup": {"seed": rule.seed, "column": rule.column} if isinstance(rule, Lookup) else None,
+        "literals": _literals(rule.values) if isinstance(rule, Values) else None,
         "settling": rule.settling and _settling_data(rule.settling),
         "sql": _per_engine(variants),
     }

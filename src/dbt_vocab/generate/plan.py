@@ -14,7 +14,7 @@ from dbt_vocab.project import package
 from dbt_vocab.project.manifest import Manifest
 from dbt_vocab.project.parse import OWN_FOLDER, current_manifest
 from dbt_vocab.project.settings import Project
-from dbt_vocab.vocabulary.baseline import baseline_path, read_baseline
+from dbt_vocab.vocabulary.baseline import Baseline, baseline_path, read_baseline
 from dbt_vocab.vocabulary.model import Vocabulary
 from dbt_vocab.vocabulary.spec import json_schema
 
@@ -27,14 +27,17 @@ class Plan(NamedTuple):
     notes: list[str]
 
 
-def plan(project: Project, vocabulary: Vocabulary, notify: Callable[[str], None]) -> Plan:
+def plan(
+    project: Project, vocabulary: Vocabulary, notify: Callable[[str], None], baseline: Baseline | None = None
+) -> Plan:
+    """`baseline` stands in for the stored one."""
     if project.name == package.NAME:
         return Plan(_package_own_files(project, vocabulary), [], [], [])
 
     macros, tests = (project.folders(kind)[0] / OWN_FOLDER for kind in ("macro", "test"))
     docs = (project.folders("docs") or project.folders("macro"))[0] / OWN_FOLDER
     files = {
-        macros / "vocabulary.sql": _vocabulary_macro(vocabulary),
+        macros / "vocabulary.sql": _vocabulary_macro(vocabulary, baseline),
         macros / "term_tests.sql": dbt_tests.term_tests(vocabulary),
         docs / "vocabulary.md": doc_blocks(vocabulary),
     }
@@ -62,8 +65,9 @@ def plan(project: Project, vocabulary: Vocabulary, notify: Callable[[str], None]
     )
 
 
-def _vocabulary_macro(vocabulary: Vocabulary) -> str:
-    data = compiled.vocabulary_data(vocabulary, read_baseline(baseline_path(vocabulary.path)))
+def _vocabulary_macro(vocabulary: Vocabulary, baseline: Baseline | None) -> str:
+    accepted = read_baseline(baseline_path(vocabulary.path)) if baseline is None else baseline
+    data = compiled.vocabulary_data(vocabulary, accepted)
     return compiled.data_macro("default__compiled_vocabulary", data)
 
 
@@ -71,8 +75,9 @@ def _package_own_files(project: Project, vocabulary: Vocabulary) -> dict[Path, s
     """In the package's own checkout: the data that its macros need, and the schema for editors."""
     folder = project.root / "macros" / "generated"
     files = {
-        folder / "vocabulary.sql": _vocabulary_macro(vocabulary),
+        folder / "vocabulary.sql": _vocabulary_macro(vocabulary, {}),
         folder / "engines.sql": compiled.data_macro("_engines", compiled.engine_data()),
+        folder / "casts.sql": compiled.data_macro("_casts", compiled.cast_data()),
         folder / "type_table.sql": compiled.data_macro("_type_table", compiled.type_data()),
     }
     schema = {project.root / "vocab.schema.json": json.dumps(json_schema(), indent=1) + "\n"}

@@ -25,6 +25,7 @@ def read_column_list(path: Path) -> list[Table]:
     start, delimiter, header = _header(lines, path)
     reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
     tables: dict[tuple[str, str], dict[str, str | None]] = {}
+    places: dict[tuple[str, str], dict[str, int]] = {}
     try:
         for cells in reader:
             if not any(cell.strip() for cell in cells) or _field_names(cells) == header:
@@ -34,14 +35,19 @@ def read_column_list(path: Path) -> list[Table]:
             row = dict(zip(header, (cell.strip() for cell in cells), strict=False))
             if not row.get("model") or not row.get("column") or any(cells[len(header) :]):
                 raise csv.Error("the row does not have one model and one column")
-            columns = tables.setdefault((row.get("schema", ""), row["model"]), {})
+            key = (row.get("schema", ""), row["model"])
+            places.setdefault(key, {})[row["column"]] = start + 1 + reader.line_num
+            columns = tables.setdefault(key, {})
             columns[row["column"]] = row.get("data_type") or columns.get(row["column"])
     except csv.Error as error:
         raise VocabError(f"{error}. Mend or remove it.", f"{path}:{start + 1 + reader.line_num}") from None
     if not tables:
         raise VocabError("the file lists no columns. Add a row per column below the header.", path)
     shared = len({model for _, model in tables}) < len(tables)
-    return [Table(".".join(key) if shared else key[1], as_columns(types)) for key, types in tables.items()]
+    return [
+        Table(".".join(key) if shared else key[1], as_columns(types), lines=places[key])
+        for key, types in tables.items()
+    ]
 
 
 def _field_names(cells: list[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Each node's columns as far as the artifacts tell them: from the catalog, else from its YAML."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from dbt_vocab.project.artifacts import broken, read_artifact
@@ -17,6 +17,8 @@ class Table(NamedTuple):
     node: Node | None = None
     gap: str | None = None
     """Why the list of columns may be incomplete."""
+    lines: Mapping[str, int] = {}
+    """Each column's line in a column list."""
 
 
 def tables_of(project: Project, nodes: Iterable[Node]) -> list[Table]:

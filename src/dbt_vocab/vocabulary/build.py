@@ -7,9 +7,9 @@ from itertools import islice, product
 from pathlib import Path
 
 from dbt_vocab.errors import VocabError, suggest
-from dbt_vocab.vocabulary.model import Combination, Excuse, Term, Vocabulary, severity_of
+from dbt_vocab.vocabulary.model import Combination, Excuse, Term, Vocabulary, recipe_terms, severity_of
 from dbt_vocab.vocabulary.patterns import glob, whole
-from dbt_vocab.vocabulary.rules import RULE_KINDS, Rule, Settling, Type, conflict
+from dbt_vocab.vocabulary.rules import RULE_KINDS, Rule, Settling, Type, Values, conflict
 from dbt_vocab.vocabulary.scope import model_regex, selector_regex
 from dbt_vocab.vocabulary.shapes import BUILT_IN, MAX_NAME_LENGTH, Shape
 from dbt_vocab.vocabulary.spec import CombinationSpec, ExceptionSpec, Promises, TermSpec, VocabularySpec
@@ -113,13 +113,19 @@ class _Builder:
             at = self.term_keys[name]
             for function, result in (term.spec.aggregates or {}).items():
                 self.known_term(result, (*at, "aggregates", function))
+            fill = term.spec.fill_null
+            if fill is not None:
+                filled = Values(origin=name, values=(str(fill),))
+                if pair := conflict((*term.rules, filled)):
+                    raise self.error((*at, "fill_null"), f"must itself be {pair[0].promise}. Change it.")
             if term.spec.deprecated is not None:
                 self.known_term(term.spec.deprecated, (*at, "deprecated"))
             if both := [synonym for synonym in term.spec.synonyms if synonym.lower() in self.terms]:
                 raise self.error((*at, "synonyms"), f'lists "{both[0]}", which is a term itself. Keep one.')
         for recipe, templates in spec.recipes.items():
-            for name in templates:
-                self.known_term(name, ("recipes", recipe, name))
+            for key in templates:
+                for name in recipe_terms(key):
+                    self.known_term(name, ("recipes", recipe, key))
         for family, names in spec.conventions.type_name.items():
             for name in names:
                 self.known_term(name, ("conventions", "type_name", family))

@@ -2,10 +2,21 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 COLUMN = "\x00"
 """Stands for the column in a SQL template. No user's text can hold it, so none is mistaken for it."""
+
+_TYPES = {
+    "integer": "bigint",
+    "decimal": "decimal(38, 9)",
+    "float": "double precision",
+    "string": "varchar",
+    "boolean": "boolean",
+    "date": "date",
+    "timestamp": "timestamp",
+    "time": "time",
+}
 
 
 class Engine(Struct, frozen=True, kw_only=True):
@@ -15,13 +26,21 @@ class Engine(Struct, frozen=True, kw_only=True):
     """Whether a backslash in a string literal starts an escape."""
     folds_upper: bool = False
     """Whether unquoted names are upper case and quoted ones are compared exactly."""
-    string_type: str = "varchar"
+    types: dict[str, str] = field(default_factory=_TYPES.copy)
+    """What to cast to, by family."""
+    fail: str = "cast({message} || left(cast({column} as varchar), 0) as integer) = 0"
+    """A condition that stops the query. Naming the column keeps the planner from evaluating it in advance."""
     is_nan: str = "{column} <> {column}"
     nan_families: tuple[str, ...] = ("float",)
     regex_match: str | None = None
     whole_value: str = "^(?:{regex})$"
     posix_regex: bool = False
-    hours_ago: str = "current_timestamp - interval '{hours}' hour"
+    regex_replace: str = "regexp_replace({column}, {regex}, {replacement})"
+    """Replaces every match."""
+    group_mark: str = "\\"
+    """What stands before the number of a group in a replacement."""
+    now: str = "current_timestamp"
+    hours_before: str = "{column} - interval '{hours}' hour"
     as_instant: str = "{column}"
     rows: Literal["values", "unnest", "union"] = "values"
     """How a select of constant rows is written."""
@@ -51,14 +70,17 @@ class Engine(Struct, frozen=True, kw_only=True):
     def settled(self, hours: int) -> str:
         """A template over the row's time that is true for old enough rows, and rows of unknown age."""
         instant = self.as_instant.format(column=COLUMN)
-        return f"({COLUMN} is null or {instant} <= {self.hours_ago.format(hours=hours)})"
+        return f"({COLUMN} is null or {instant} <= {self.hours_before.format(column=self.now, hours=hours)})"
 
 
 _SPARK = Engine(
     quote="`",
     escaped_quote="``",
     backslash_escapes=True,
-    string_type="string",
+    types={f: t for f, t in _TYPES.items() if f != "time"} | {"string": "string", "float": "double"},
+    fail="raise_error({message}) is null",
+    group_mark="$",
+    as_instant="cast({column} as timestamp)",
     is_nan="isnan({column})",
     regex_match="{column} rlike {regex}",
     whole_value=r"\A(?:{regex})\z",
@@ -70,11 +92,14 @@ ENGINES: dict[str, Engine] = {
         is_nan="isnan({column})",
         regex_match="regexp_full_match({column}, {regex})",
         whole_value="{regex}",
+        regex_replace="regexp_replace({column}, {regex}, {replacement}, 'g')",
+        fail="error({message})",
         plan="prove",
         max_checks=250,
     ),
     "postgres": Engine(
-        string_type="text",
+        types=_TYPES | {"string": "text"},
+        regex_replace="regexp_replace({column}, {regex}, {replacement}, 'g')",
         is_nan="{column} = 'NaN'",
         nan_families=("float", "decimal"),
         regex_match="{column} ~ {regex}",
@@ -83,6 +108,10 @@ ENGINES: dict[str, Engine] = {
     "spark": _SPARK,
     "databricks": _SPARK,
     "trino": Engine(
+        types=_TYPES | {"timestamp": "timestamp(6)", "time": "time(6)"},
+        fail="fail({message})",
+        as_instant="cast({column} as timestamp with time zone)",
+        group_mark="$",
         is_nan="is_nan({column})",
         regex_match="regexp_like({column}, {regex})",
         whole_value=r"\A(?:{regex})\z",
@@ -95,28 +124,30 @@ ENGINES: dict[str, Engine] = {
         regex_match="regexp_like({column}, {regex})",
         whole_value="({regex})",
         posix_regex=True,
-        hours_ago="dateadd(hour, -{hours}, current_timestamp())",
+        hours_before="dateadd(hour, -{hours}, {column})",
     ),
     "bigquery": Engine(
         quote="`",
         escaped_quote="\\`",
         backslash_escapes=True,
-        string_type="string",
+        types=_TYPES | {"string": "string", "integer": "int64", "decimal": "numeric", "float": "float64"},
+        fail="error({message})",
         is_nan="is_nan({column})",
         regex_match="regexp_contains({column}, {regex})",
-        hours_ago="timestamp_sub(current_timestamp(), interval {hours} hour)",
+        hours_before="timestamp_sub({column}, interval {hours} hour)",
         as_instant="cast({column} as timestamp)",
         rows="unnest",
         max_checks=5000,
     ),
     "redshift": Engine(
         backslash_escapes=True,
-        string_type="varchar(65535)",
+        types=_TYPES | {"string": "varchar(65535)"},
         is_nan="{column} = 'NaN'",
         regex_match="{column} ~ {regex}",
         whole_value="^({regex})$",
         posix_regex=True,
-        hours_ago="dateadd(hour, -{hours}, getdate())",
+        now="getdate()",
+        hours_before="dateadd(hour, -{hours}, {column})",
         rows="union",
     ),
 }

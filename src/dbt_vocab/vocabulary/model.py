@@ -104,6 +104,11 @@ class Vocabulary:
         return Reading(shape, problem, terms, tuple(rule for maker in makers for rule in maker.rules))
 
 
+def recipe_terms(key: str) -> list[str]:
+    """A recipe's key is a term, or several joined by +."""
+    return [term.strip().lower() for term in key.split("+")]
+
+
 def severity_of(rule: str, *settings: object) -> str:
     """The first setting that speaks of the rule; each is None, a severity, or severities by rule."""
     chosen = (setting.get(rule) if isinstance(setting, dict) else setting for setting in settings)

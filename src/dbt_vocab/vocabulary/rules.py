@@ -123,7 +123,7 @@ class Bound(Rule):
 
     def sql(self, family: str, engine: Engine) -> Sql:
         value = f"cast({COLUMN} as date)" if family == "timestamp" else COLUMN
-        beyond = f"{self.beyond} {_literal(self.bound)}"
+        beyond = f"{self.beyond} {literal(self.bound)}"
         breaks, proof = f"{value} {beyond}", f"not {self.id}({value}) {beyond}"
         if family in engine.nan_families:
             # Engines that prove from aggregates sort NaN above every number, so max() shows one.
@@ -176,7 +176,7 @@ class Values(Rule):
 
     def sql(self, family: str, engine: Engine) -> Sql:
         typed = self.typed(family)
-        listed = ", ".join(engine.literal(v) if isinstance(v, str) else _literal(v) for v in typed)
+        listed = ", ".join(engine.literal(v) if isinstance(v, str) else literal(v) for v in typed)
         breaks = f"{_comparable(family, engine)} not in ({listed})"
         whole = {int(value) for value in typed if value == int(value)} if family == "integer" else None
         if whole and len(whole) == max(whole) - min(whole) + 1:
@@ -285,9 +285,9 @@ def _plain(value: Decimal | date | bool) -> str:
     return f"{value:f}" if isinstance(value, Decimal) else str(value).lower()
 
 
-def _literal(value: Decimal | date | bool) -> str:
+def literal(value: Decimal | date | bool) -> str:
     return f"date '{value}'" if isinstance(value, date) else _plain(value)
 
 
 def _comparable(family: str, engine: Engine) -> str:
-    return f"cast({COLUMN} as {engine.string_type})" if family == LABEL else COLUMN
+    return f"cast({COLUMN} as {engine.types['string']})" if family == LABEL else COLUMN
