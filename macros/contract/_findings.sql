@@ -1,28 +1,32 @@
 {#
   The SQL of a test. While tests run, the checks are counted here so that the terminal can name what broke,
   and the SQL lists the findings as constants. Otherwise it is the plain query, and nothing is scanned.
-  `source` is what the checks' SQL reads from, if not the table itself.
 #}
-{% macro _findings(table, checks, vocabulary_name=none, source=none) %}
-  {% set engine, source = table['engine'], source or table['subject'] %}
+{% macro _findings(table, checks, vocabulary_name=none) %}
+  {% set engine = table['engine'] %}
   {% set counted, known = checks | selectattr('breaks', 'defined') | list, checks | rejectattr('breaks', 'defined') | list %}
   {% if not table['columns'] %}
     {% do known.append({'column': '*', 'rule': 'unchecked', 'severity': 'error', 'message': 'its columns were not known when this was compiled'}) %}
   {% endif %}
   {% if not (execute and flags.WHICH in ['test', 'build', 'retry']) %}
-    {{ return(vocab._plain_query(known, counted, source, engine)) }}
+    {{ return(vocab._plain_query(known, counted, engine)) }}
   {% endif %}
 
-  {% set rows = vocab._count(table, counted, source) %}
+  {% set rows = vocab._count(counted, engine).get(table['source']) %}
   {% set findings = [] %}
   {% for check in checks if 'breaks' not in check or check['n_failing'] %}
     {% do findings.append({
       'column_name': check['column'], 'rule': check['rule'], 'n_failing': check.get('n_failing'),
       'severity': check['severity'], 'message': check['message'],
-      'failing_rows_sql': 'select * from ' ~ source ~ ' where ' ~ check['breaks'] if 'breaks' in check else check.get('failing_rows_sql')}) %}
+      'failing_rows_sql': 'select * from ' ~ check['source'] ~ ' where ' ~ check['breaks'] if 'breaks' in check else none}) %}
   {% endfor %}
   {% if findings %}{% do vocab._log_findings(table['label'], findings, vocabulary_name) %}{% endif %}
-  {{ return(vocab._findings_sql(findings, rows, engine)) }}
+  {{ return(vocab._findings_sql(findings, engine, rows, table['columns'])) }}
+{% endmacro %}
+
+{# A check that counts the rows of `source` for which `breaks` is true. #}
+{% macro _check(column, rule, message, breaks, source) %}
+  {{ return({'column': column, 'rule': rule, 'severity': 'error', 'message': message, 'breaks': breaks, 'source': source | string}) }}
 {% endmacro %}
 
 {# Fail on any finding but a warning; dbt's own warn_if then covers the warnings. #}
@@ -45,8 +49,8 @@
 {% endmacro %}
 
 {# The first line is for `vocab record`, which reads the findings from dbt's artifacts. #}
-{% macro _findings_sql(findings, row_count, engine) -%}
-  {%- set rows, noted, text = [], [], 'cast(null as ' ~ engine['string_type'] ~ ')' -%}
+{% macro _findings_sql(findings, engine, row_count=none, columns=[]) -%}
+  {%- set rows, noted, text = [], [], 'cast(null as ' ~ engine['types']['string'] ~ ')' -%}
   {%- set brief = tojson(findings) | length > engine['max_characters'] -%}
   {%- for finding in findings -%}
     {%- set row = [] -%}
@@ -56,8 +60,9 @@
     {%- do rows.append(row[:2] + ['cast(' ~ (finding['n_failing'] or 'null') ~ ' as bigint)'] + row[2:]) -%}
     {%- do noted.append([finding['column_name'], finding['rule'], finding['n_failing'], finding['severity'], '' if brief else finding['message']]) -%}
   {%- endfor -%}
+  {%- set schema = zip(columns | map(attribute='name'), columns | map(attribute='type')) | map('list') | list -%}
   {%- set names = ['column_name', 'rule', 'n_failing', 'severity', 'message', 'failing_rows_sql'] -%}
--- vocab:findings {{ tojson({'rows': row_count, 'findings': noted}) | replace(';', '\\u003b') }}
+-- vocab:findings {{ tojson({'rows': row_count, 'findings': noted, 'columns': schema}) | replace(';', '\\u003b') }}
 select * from ({{ vocab._rows_sql(names, rows or [[text, text, 'cast(null as bigint)', text, text, text]], engine) }}) as vocab_findings
 {{- ' where 1 = 0' if not rows }}
 {%- endmacro %}

@@ -1,5 +1,5 @@
 {# The findings as one query with no fast path: what `dbt compile` writes and `dbt show` runs. #}
-{% macro _plain_query(known, counted, source, engine) -%}
+{% macro _plain_query(known, counted, engine) -%}
   {%- set names = ['place', 'column_name', 'rule', 'severity', 'message'] -%}
   {%- for batch in [known] + vocab._batches(counted, engine) -%}
     {%- set rows, counts = [], not loop.first -%}
@@ -15,7 +15,7 @@ select * from (
   {%- else %} cast(null as bigint){% endif %} as n_failing, severity, message
   from ({{ vocab._rows_sql(names, rows, engine) }}) as vocab_checks
   {%- if counts %}
-  cross join ({{ vocab._counts_sql(batch, source) }}) as vocab_counts
+  cross join ({{ vocab._counts_sql(batch) }}) as vocab_counts
   {%- endif %}
 ) as vocab_findings where {{ 'n_failing > 0' if counts else "rule <> ''" }}
   {%- endfor -%}

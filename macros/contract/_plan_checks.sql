@@ -1,6 +1,6 @@
 {#
   From [column, its rules, its name's problem] to checks, as vocabulary/contract.py does. A check is
-  {column, rule, severity, message} and, unless it is already known to fail, `breaks` and `proof` to count by.
+  {column, rule, severity, message} and, unless it is already known to fail, `source`, `breaks` and `proof` to count by.
 #}
 {% macro _plan_checks(table, duties, vocabulary) %}
   {% set checks, engine_name, label = [], table['engine']['name'], table['label'] | lower %}
@@ -39,7 +39,7 @@
             'proof': check['proof'] ~ ' and ' ~ proof if proof and check['proof'] else none}) %}
         {% else %}
           {% set check = {'column': name, 'rule': rule['id'], 'severity': rule['severity'], 'message': rule['promise'],
-            'breaks': breaks, 'proof': proof, 'lookup': rule['lookup'], 'of': column} %}
+            'source': table['source'], 'breaks': breaks, 'proof': proof, 'lookup': rule['lookup'], 'of': column} %}
           {% do groups.update({key: check}) %}{% do checks.append(check) %}
         {% endif %}
       {% elif not (mistyped and worst) %}

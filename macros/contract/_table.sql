@@ -4,13 +4,26 @@
   {% set node_id = vocab._subject_id(model) %}
   {% set skipped = types['snapshot_columns'] if node_id.startswith('snapshot.') else [] %}
   {% do vocab._add_columns(columns, vocab._columns(subject), none, skipped, engine, types) %}
-  {{ return({'id': node_id, 'label': vocab._label(node_id), 'subject': subject, 'columns': columns, 'engine': engine}) }}
+  {{ return({'id': node_id, 'label': vocab._label(node_id), 'source': subject | string, 'columns': columns, 'engine': engine}) }}
 {% endmacro %}
 
 {# The node that a test is about. dbt lists a test's sources before its refs, and each in the order of the calls. #}
 {% macro _subject_id(test) %}
   {% set parents = test['depends_on']['nodes'] if test['depends_on'] else [] %}
   {{ return(test['attached_node'] or (parents[0] if parents else 'model.vocab.table')) }}
+{% endmacro %}
+
+{# The one column of the table that a user's argument names, with or without the quotes that dbt adds. #}
+{% macro _column(table, name) %}
+  {% set every = table['columns'] | map(attribute='name') | list %}
+  {% set quoted = name not in every and name[0] == table['engine']['quote'] %}
+  {% set found = vocab.all_of(name[1:-1] if quoted else name, every) %}
+  {{ return(table['columns'][every.index(found[0])] if found else {'name': name, 'sql': name, 'families': [], 'present': ''}) }}
+{% endmacro %}
+
+{# The table's columns of these names, in the table's order. #}
+{% macro _columns_named(table, names) %}
+  {{ return(table['columns'] | selectattr('name', 'in', set(names)) | list) }}
 {% endmacro %}
 
 {% macro _label(node_id) %}

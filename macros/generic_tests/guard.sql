@@ -22,7 +22,7 @@
       {%- for finding in findings %}{% do log('vocab: ' ~ finding['column_name'] ~ ' ' ~ finding['message'], info=true) %}{% endfor -%}
       {%- if ephemeral %}{% do log('vocab: not checked, being ephemeral: ' ~ ephemeral | sort | join(', '), info=true) %}{% endif -%}
     {%- endif -%}
-    {{- vocab._findings_sql(findings, none, vocab.engine()) -}}
+    {{- vocab._findings_sql(findings, vocab.engine()) -}}
   {%- endif -%}
 {% endmacro %}
 

@@ -5,26 +5,33 @@
 {% test lookups(model, seeds) %}
   {%- do vocab._fail_on_errors() -%}
   {%- if execute -%}
-    {%- set vocabulary, table, checks, joins = vocab._vocabulary(), vocab._table(model), [], [] -%}
+    {%- set vocabulary, table, checks = vocab._vocabulary(), vocab._table(model), [] -%}
     {%- for check in vocab._contract_checks(table, vocabulary) | selectattr('lookup') -%}
-      {%- set seed, key = seeds.get(check['lookup']['seed']), 'vocab_key_' ~ loop.index -%}
-      {%- if seed is none -%}
-        {%- do exceptions.raise_compiler_error('vocab: the lookups test lacks the seed ' ~ check['lookup']['seed'] ~ '. Run `vocab generate`, or add it to `seeds`.') -%}
+      {%- set name, own = check['lookup']['seed'], check['of'] -%}
+      {%- if name not in seeds -%}
+        {%- do exceptions.raise_compiler_error('vocab: the lookups test lacks the seed ' ~ name ~ '. Run `vocab generate`, or add it to `seeds`.') -%}
       {%- endif -%}
-      {%- set columns = vocab._table(seed)['columns'] -%}
-      {%- for name in vocab.all_of(check['lookup']['column'], columns | map(attribute='name') | list)[:1] -%}
-        {%- set listed, own = columns | selectattr('name', 'eq', name) | first, check['of'] -%}
-        {%- set numbers = ['integer', 'decimal', 'float'] -%}
-        {%- set same = listed['families'] == own['families'] and 'label' not in own['families'] -%}
-        {%- set as_is = same or (listed['families'] | select('in', numbers) | list and own['families'] | select('in', numbers) | list) -%}
-        {%- set cast = ['', ''] if as_is else ['cast(', ' as ' ~ table['engine']['string_type'] ~ ')'] -%}
-        {#- A join on distinct keys neither multiplies rows nor, as `not in` does, passes all when the seed holds a null. -#}
-        {%- do joins.append(' left join (select distinct ' ~ cast | join(listed['sql']) ~ ' as ' ~ key ~ ' from ' ~ seed ~ ') as ' ~ key ~ 's on '
-          ~ key ~ ' = ' ~ cast | join(own['sql'])) -%}
-        {%- do check.update({'breaks': own['sql'] ~ ' is not null and ' ~ key ~ ' is null' ~ check['breaks']}) -%}
-        {%- do checks.append(check) -%}
-      {%- endfor -%}
+      {%- set listed = vocab._column(vocab._table(seeds[name]), check['lookup']['column']) -%}
+      {%- set keys = vocab._comparable(own, listed, table['engine']) -%}
+      {%- do check.update({
+        'source': vocab._with_match(model, keys[0], seeds[name], keys[1]),
+        'breaks': own['sql'] ~ ' is not null and vocab_key is null' ~ check['breaks']}) -%}
+      {%- do checks.append(check) -%}
     {%- endfor -%}
-    {{- vocab._findings(table, checks, vocabulary['name'], model ~ joins | join) -}}
+    {{- vocab._findings(table, checks, vocabulary['name']) -}}
   {%- endif -%}
 {% endtest %}
+
+{# A join on distinct keys neither multiplies rows nor, as `not in` does, passes them all when the seed holds a null. #}
+{% macro _with_match(relation, key, seed, seed_key) %}
+  {{ return(relation ~ ' left join (select distinct ' ~ seed_key ~ ' as vocab_key from ' ~ seed ~ ') as vocab_keys on vocab_key = ' ~ key) }}
+{% endmacro %}
+
+{# SQL for two columns such that they can be compared: as text, unless they are of one kind. #}
+{% macro _comparable(one, other, engine) %}
+  {% set families = one['families'] + other['families'] %}
+  {% set numbers = not families | reject('in', ['integer', 'decimal', 'float']) | list %}
+  {% set as_is = numbers or (one['families'] == other['families'] and 'label' not in families) %}
+  {% set cast = ['', ''] if as_is else ['cast(', ' as ' ~ engine['types']['string'] ~ ')'] %}
+  {{ return([cast | join(one['sql']), cast | join(other['sql'])]) }}
+{% endmacro %}

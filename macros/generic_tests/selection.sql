@@ -19,12 +19,9 @@
       {%- do rules.append({'id': id, 'severity': 'error', 'families': none, 'promise': promise, 'sql': {'default': {'any': [parts, none]}}}) -%}
     {%- endfor -%}
 
-    {#- With `quote: true`, dbt hands over the name in its quotes. -#}
-    {%- set every, quote = table['columns'] | map(attribute='name') | list, table['engine']['quote'] -%}
-    {%- set quoted = column_name and column_name not in every and column_name[0] == quote -%}
-    {%- set names = vocab._select(columns, model) if column_name is none else vocab.all_of(column_name[1:-1] if quoted else column_name, every) -%}
+    {%- set names = vocab._select(columns, model) if column_name is none else [vocab._column(table, column_name)['name']] -%}
     {%- if not names %}{% do vocab._fail('the selection has no columns, so it would check nothing.') %}{% endif -%}
-    {%- for column in table['columns'] | selectattr('name', 'in', set(names)) %}{% do duties.append([column, rules, none]) %}{% endfor -%}
+    {%- for column in vocab._columns_named(table, names) %}{% do duties.append([column, rules, none]) %}{% endfor -%}
     {#- Exceptions excuse what a name promises, not what a test asks for by name. -#}
     {%- set checks = vocab._plan_checks(table, duties, {'baseline': {}, 'excuses': []}) -%}
     {{- vocab._findings(table, vocab._without_lookups(table, checks, false), vocabulary['name'] if term else none) -}}
