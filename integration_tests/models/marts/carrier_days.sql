@@ -1,0 +1,1 @@
+{{ vocab.summarize(ref('fct_flights'), by=['cd_carrier', 'dt_flight']) }}

@@ -1,0 +1,1 @@
+{{ vocab.apply(ref('fct_flights'), 'features') }}

@@ -1,0 +1,1 @@
+{{ vocab.conform(source('raw', 'airlines'), rename={'carrier': 'cd_carrier', 'name': 'nm_carrier'}) }}

@@ -1,0 +1,2 @@
+{# vocab_guard.sql is written by `vocab generate`. Do not edit it. #}
+{{ vocab.guard() }}
