@@ -1,17 +1,33 @@
 """The baseline: findings that a team accepts for now, kept beside its vocabulary."""
 
+import json
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from dbt_vocab.errors import VocabError
 from dbt_vocab.files import read_text
+from dbt_vocab.findings import Finding
 
 FORMAT = 1
 LIMIT_MB = 100
 
 Baseline = dict[str, dict[str, list[str]]]
 """Rule ids by lower-cased model label and column; the column is "" for a finding about the model."""
+
+
+class Entry(NamedTuple):
+    """One accepted finding, spelled as in `Baseline`."""
+
+    model: str
+    column: str
+    rule: str
+
+    @classmethod
+    def of(cls, finding: Finding) -> "Entry":
+        return cls(finding.model.lower(), (finding.column or "").lower(), finding.rule)
 
 
 class _Stored(msgspec.Struct, forbid_unknown_fields=True):
@@ -33,4 +49,37 @@ def read_baseline(path: Path) -> Baseline:
         raise VocabError(f"this is no readable baseline ({error}). {fix}", path) from None
     if stored.format != FORMAT:
         raise VocabError(f"the baseline has format {stored.format}. Upgrade dbt-vocab to read it.", path)
-    return {m.lower(): {c.lower(): r for c, r in columns.items()} for m, columns in stored.findings.items()}
+    return as_baseline(entries_of(stored.findings))
+
+
+def entries_of(baseline: Baseline) -> set[Entry]:
+    return {
+        Entry(model.lower(), column.lower(), rule.lower())
+        for model, columns in baseline.items()
+        for column, rules in columns.items()
+        for rule in rules
+    }
+
+
+def as_baseline(entries: Iterable[Entry]) -> Baseline:
+    baseline: Baseline = {}
+    for model, column, rule in sorted(entries):
+        baseline.setdefault(model, {}).setdefault(column, []).append(rule)
+    return baseline
+
+
+def baseline_text(baseline: Baseline) -> str:
+    """A line per column, so that a review shows what was accepted and branches merge."""
+
+    def text(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    def block(lines: Iterable[str], indent: str) -> str:
+        body = ",\n".join(f"{indent}  {line}" for line in lines)
+        return f"{{\n{body}\n{indent}}}" if body else "{}"
+
+    models = (
+        f"{text(model)}: " + block((f"{text(c)}: {text(rules)}" for c, rules in columns.items()), "    ")
+        for model, columns in baseline.items()
+    )
+    return block([f'"format": {FORMAT}', f'"findings": {block(models, "  ")}'], "") + "\n"

@@ -6,20 +6,11 @@ from msgspec import Meta, Struct, field
 
 from dbt_vocab.vocabulary.families import Family
 
-LintRule = Literal[
-    "model_name",
-    "key",
-    "freshness",
-    "description",
-    "type_name",
-    "deprecated",
-    "aggregate",
-    "join",
-    "outer_join",
-    "rename",
-    "staging",
-    "case_mapping",
-]
+ModelRule = Literal["model_name", "key", "freshness"]
+ColumnRule = Literal["description", "type_name", "deprecated", "synonym", "conflict"]
+MeaningRule = Literal["aggregate", "join", "outer_join", "rename", "staging", "case_mapping"]
+LintRule = Literal[ModelRule, ColumnRule, MeaningRule]
+"""The rules that `vocab lint` checks and `dbt build` does not."""
 
 
 class Layer(Struct, forbid_unknown_fields=True, kw_only=True):

@@ -1,0 +1,116 @@
+"""The file and line at which to mend a finding."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from dbt_vocab.errors import VocabError
+from dbt_vocab.findings import Finding
+from dbt_vocab.lint.subject import Subject
+from dbt_vocab.project.drift import SourceFiles
+from dbt_vocab.project.manifest import Node
+from dbt_vocab.vocabulary.yaml_text import compose
+
+_MENDED_IN_YAML = ("description", "key", "freshness")
+_SQL_TOKEN = re.compile(
+    r"""--[^\n]*|/\*.*?(?:\*/|\Z)|\{\#.*?(?:\#\}|\Z)|'[^'\n]*'|(?:"([^"\n]*)"|`([^`\n]*)`|([\w$]+))""",
+    re.DOTALL,
+)
+
+Lines = dict[str, int]
+"""Line numbers by lower-cased column name; "" stands for the table itself."""
+
+
+def add_places(findings: list[Finding], subject: Subject) -> None:
+    """Where the SQL names the column; else at its entry in YAML; else at the top of the model's file."""
+    tables = {table.label: table for table in subject.tables}
+    files = subject.artifacts and SourceFiles(subject.artifacts.project, subject.artifacts.manifest)
+    in_sql, in_yaml = cache(_sql_lines), cache(_yaml_entries)
+    for finding in findings:
+        table = tables.get(finding.model)
+        if finding.file or table is None:
+            continue
+        if table.node and files:
+            path, finding.line = _place(finding, table.node, files, in_sql, in_yaml)
+            finding.file = path.as_posix()
+        elif subject.columns_file:
+            finding.file = subject.columns_file.as_posix()
+            finding.line = getattr(table, "lines", {}).get(finding.column or "")
+
+
+def _place(
+    finding: Finding,
+    node: Node,
+    files: SourceFiles,
+    in_sql: Callable[[Path], Lines],
+    in_yaml: Callable[[Path], dict[str, yaml.Node]],
+) -> tuple[Path, int]:
+    code, column = files.path(node.package, node.path), (finding.column or "").lower()
+    patch = node.raw.get("patch_path")
+    properties = files.path(node.package, patch) if patch else code if code.suffix.endswith("ml") else None
+    if properties and finding.rule in _MENDED_IN_YAML:
+        lines = _yaml_lines(in_yaml(properties), node)
+        return properties, lines.get(column) or lines.get("", 1)
+    if column and code != properties and node.kind != "seed":
+        lines = in_sql(code)
+        if line := lines.get(column) or lines.get(column.rpartition(".")[2]):
+            return code, line
+    if properties and (column or code == properties):
+        lines = _yaml_lines(in_yaml(properties), node)
+        if column in lines or code == properties:
+            return properties, lines.get(column) or lines.get("", 1)
+    return code, 1
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+
+
+def _sql_lines(path: Path) -> Lines:
+    """Each word's line: where it last follows `as`, or else where it last stands in a select list."""
+    text = _text(path).lower()
+    starts = [0, *(found.end() for found in re.finditer("\n", text))]
+    best: dict[str, tuple[bool, bool, int]] = {}
+    previous, selecting = None, False
+    for token in _SQL_TOKEN.finditer(text):
+        if word := token[1] or token[2] or token[3]:
+            selecting = word == "select" or (selecting and word != "from")
+            place = (previous == "as", selecting, token.start())
+            best[word] = max(best.get(word, place), place)
+            previous = word
+    return {word: bisect_right(starts, offset) for word, (*_, offset) in best.items()}
+
+
+def _yaml_entries(path: Path) -> dict[str, yaml.Node]:
+    """The file's models, seeds, snapshots and source tables by name."""
+    try:
+        root = compose(_text(path), path)
+    except VocabError:  # dbt reports that. The findings stand without their lines.
+        return {}
+    entries = {n: e for kind in ("models", "seeds", "snapshots") for n, e in _listed(root, kind).items()}
+    for source, entry in _listed(root, "sources").items():
+        entries |= {f"source:{source}.{name}": table for name, table in _listed(entry, "tables").items()}
+    return entries
+
+
+def _yaml_lines(entries: dict[str, yaml.Node], node: Node) -> Lines:
+    entry = entries.get((node.label if node.kind == "source" else node.name).lower())
+    version = _listed(entry, "versions", "v").get(str(node.raw.get("version")).lower())
+    found = {"": version or entry, **_listed(entry, "columns"), **_listed(version, "columns")}
+    return {name: item.start_mark.line + 1 for name, item in found.items() if item}
+
+
+def _listed(parent: yaml.Node | None, key: str, named_by: str = "name") -> dict[str, yaml.Node]:
+    listed = _value(parent, key)
+    items = listed.value if isinstance(listed, yaml.SequenceNode) else []
+    names = ((_value(item, named_by), item) for item in items)
+    return {name.value.strip('"`').lower(): item for name, item in names if isinstance(name, yaml.ScalarNode)}
+
+
+def _value(parent: yaml.Node | None, key: str) -> yaml.Node | None:
+    pairs = parent.value if isinstance(parent, yaml.MappingNode) else []
+    return next((value for name, value in pairs if name.value == key), None)
