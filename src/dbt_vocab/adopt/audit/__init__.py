@@ -1,0 +1,1 @@
+"""`vocab audit`: the ways in which names go wrong, found with no vocabulary."""

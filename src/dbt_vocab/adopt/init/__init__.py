@@ -1,0 +1,1 @@
+"""`vocab init`: a first vocabulary, inferred from the habits that a project already keeps."""
