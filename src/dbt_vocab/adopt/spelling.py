@@ -100,7 +100,7 @@ def _dropped_or_swapped(word: str, other: str) -> bool:
 
 
 def _typo_confidence(lexicon: Lexicon, word: str, other: str) -> float:
-    """The shorter a word, the likelier it is an acronym that happens to be close, so the more it must show."""
+    """A short word may be an acronym that happens to be close, so it needs more evidence."""
     swapped = sorted(word) == sorted(other)
     if (word[0] != other[0] and not swapped) or (word[:-1] == other[:-1] and other not in lexicon.dictionary):
         return 0
@@ -155,7 +155,7 @@ def _guessed(lexicon: Lexicon) -> Iterator[tuple[str, str, float]]:
 
 
 def _contractions(word: str) -> set[str]:
-    """Its first few letters, or its first letter and some of its consonants."""
-    consonants = [letter for letter in word[1:] if letter not in "aeiou"][:8]
+    """Its first few letters, or its first letter and some of its consonants and last letter."""
+    consonants = [letter for letter in word[1:-1] if letter not in "aeiou"][:7] + [word[-1]]
     picked = (word[0] + "".join(some) for size in (2, 3, 4) for some in combinations(consonants, size))
     return {short for short in (*(word[:n] for n in range(3, 7)), *picked) if len(short) < len(word) - 1}

@@ -92,7 +92,7 @@ class _Finder:
         self.numbered = len(list(numbered)) >= MIN_SHAPE_NAMES
 
     def affixes(self) -> Affixes:
-        """A name is read by the first shape that fits, so each level learns from the names still unclaimed."""
+        """A name is read by the first shape that fits, so each level learns from the names left over."""
         ends: list[Level] = ["suffix", "prefix"]
         alone = {end: {a.word: a.evidence.columns for a in self.known(end, self.words)} for end in ends}
         ends.sort(key=lambda end: -sum(alone[end].values()))

@@ -93,7 +93,7 @@ def _inferred(head: list[str], found: Survey) -> list[str]:
         comments.append("names say " + ", ".join(f"{w} ({len(lexicon.names[w]):,})" for w in (word, *others)))
 
     lines = [
-        f"# Inferred by `vocab init` from {found.size:,} columns. The comments give the evidence; edit freely.",
+        f"# Inferred by `vocab init` from {found.size:,} columns. The comments give the evidence.",
         "# It promises types alone, since names and types prove nothing about values. To promise more, add",
         "# not_null, min, max, values or pattern to a term.",
         *head,

@@ -43,10 +43,8 @@ def command(
     if path.exists():
         raise VocabError("a vocabulary is here already. Edit it, or name a new file with --vocab.", path)
     preset = preset and preset_named(preset)
-    if preset and not (columns_file or select or project.exists):
-        tables, scope = [], None
-    else:
-        tables, scope = gather(project, columns_file, select, output.progress)
+    preset_alone = preset and not (columns_file or select or project.exists)
+    tables, scope = ([], None) if preset_alone else gather(project, columns_file, select, output.progress)
     name = columns_file.stem if columns_file else project.name if project.exists else path.stem
     result = draft(path, name, tables, scope, preset)
     writer.write({path: result.text})

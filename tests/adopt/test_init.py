@@ -1,0 +1,168 @@
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+from dbt_project import vocab
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dbt_vocab.adopt.audit.report import audit
+from dbt_vocab.adopt.init.draft import draft
+from dbt_vocab.project.tables import Table
+from dbt_vocab.vocabulary.contract import Column, judge
+from dbt_vocab.vocabulary.load import load
+
+THINGS = ["order", "user", "store", "parcel", "coupon", "refund", "visit", "cart", "batch", "route"]
+
+
+def each(pattern):
+    return " ".join(pattern.format(thing) for thing in THINGS)
+
+
+ENGLISH = {
+    "orders": each("{0}_id:bigint {0}_at:timestamp is_{0}:boolean {0}_count:int {0}_name:text"),
+    "legacy": "closed_at:varchar order_id:bigint order_total:float",
+}
+
+
+@pytest.fixture
+def init(column_list):
+    def run(models, *arguments):
+        result = vocab("init", "--columns", column_list(models), *arguments)
+        assert result.exit_code == 0, result.output
+        return load(Path("vocab.yml"))
+
+    return run
+
+
+def broken(vocabulary, name, data_type):
+    return [(f.rule, f.severity) for f in judge(vocabulary, "new", Column((name,), data_type))]
+
+
+def types(vocabulary):
+    return {name: term.spec.type for name, term in vocabulary.terms.items() if term.spec.type}
+
+
+def test_learns_types_and_gives_the_evidence(init):
+    vocabulary = init(ENGLISH)
+    assert types(vocabulary) == {
+        "is": "boolean",
+        "id": ["integer", "string"],
+        "at": "timestamp",
+        "count": "integer",
+        "name": "string",
+    }
+    assert {rule.id for rule in vocabulary.rules} == {"type"}
+    assert vocabulary.terms["order"].level == "entity"
+    assert "# 10 of 11 are timestamp" in Path("vocab.yml").read_text()
+    assert broken(vocabulary, "is_new", "date") == [("type", "error")]
+    assert broken(vocabulary, "shipped_at", "boolean") == [("type", "error")]
+    assert broken(vocabulary, "Ship Mode", "text") == [("name", "error")]
+    assert broken(vocabulary, "is_user_name", "boolean") == broken(vocabulary, "weight", "float") == []
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        (
+            "data_{0}:date indicador_{0}:bool descrição_{0}:string nome_{0}:string",
+            {"data": "date", "indicador": "boolean", "descrição": "string", "nome": "string"},
+        ),
+        ("nb_{0}:integer tx_{0}:float date_{0}:date", {"nb": "integer", "tx": "number", "date": "date"}),
+        ("nombre_{0}:text fecha_{0}:date", {"nombre": "string", "fecha": "date"}),
+        ("kz_{0}:boolean {0}_kg:float {0}:text", {"kz": "boolean", "kg": "number"}),
+        ("{0}_on:date null_{0}:json", {"on": "date", "null": "json"}),
+        ("is_{0}:int", {"is": "integer"}),
+    ],
+)
+def test_other_languages_and_habits(init, pattern, expected):
+    vocabulary = init({"a": each(pattern)})
+    assert types(vocabulary) == expected
+    written = yaml.safe_load(Path("vocab.yml").read_text())["levels"]
+    assert {word for level in written.values() for word in level} == set(vocabulary.terms)
+
+
+def test_a_habit_that_is_not_kept_is_no_promise(init):
+    assert types(init({"a": each("{0}_date:text {0}_end_date:date")})) == {}
+
+
+def test_with_no_types_it_warns(init):
+    vocabulary = init({"a": each("is_{0} {0}_at data_{0}")})
+    assert set(types(vocabulary)) == {"is", "at"}
+    assert broken(vocabulary, "is_new", "date") == [("type", "warn")]
+
+
+@pytest.mark.parametrize(
+    ("habit", "names"),
+    [
+        ("{0}_is_open:boolean", ["shop_is_new"]),
+        ("{0}_count_2:int", ["item_count_3"]),
+        ("_{0}:text", ["_loaded_at", "_is_deleted"]),
+        ("{0}__size:text", ["a__id", "a__b__paid_at", "a__is_new", "is_a__b"]),
+    ],
+)
+def test_promises_hold_in_each_shape(init, habit, names):
+    vocabulary = init(ENGLISH | {"more": each(habit)})
+    assert [broken(vocabulary, name, "blob") for name in names] == [[("type", "error")]] * len(names)
+
+
+def test_synonyms_give_way_to_the_commoner_spelling(init):
+    vocabulary = init({"a": "account_name account_type acct_name qty_sold qty_left quantity_sold"})
+    synonyms = {name: term.spec.synonyms for name, term in vocabulary.terms.items() if term.spec.synonyms}
+    assert synonyms["account"] == ["acct"]
+    assert synonyms["qty"] == ["quantity"]
+
+
+def test_preset(init):
+    vocabulary = init(ENGLISH, "--preset", "dbt-labs")
+    assert vocabulary.spec.extends == "dbt_labs"
+    assert "suffix at: 10 of 11 are timestamp" in Path("vocab.yml").read_text()
+
+
+def test_a_preset_needs_no_project(tmp_path):
+    assert vocab("init", "--preset", "stubs", "--project-dir", tmp_path).exit_code == 0
+    assert "ind" in load(tmp_path / "vocab.yml").terms
+
+
+def test_reports_the_fit_and_the_next_step(column_list):
+    result = vocab("init", "--columns", column_list(ENGLISH, "my list.csv"), "--format", "json")
+    report = json.loads(result.stdout)
+    assert (report["checked"], report["flagged"]) == (53, 1)
+    assert report["next"].startswith("vocab lint --columns 'my list.csv'")
+
+
+@pytest.mark.parametrize("name", ["vocab.yml", "vocab.yaml"])
+def test_never_overwrites(column_list, name):
+    Path(name).write_text("mine")
+    result = vocab("init", "--columns", column_list(ENGLISH))
+    assert result.exit_code == 2
+    assert result.stderr.startswith(f"{name}: a vocabulary is here already")
+    assert [path.read_text() for path in Path().glob("vocab.*")] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["--preset", "stub"], 'Did you mean "stubs"?'), (["--select", "a"], "trim the file")],
+)
+def test_bad_options_write_nothing(column_list, arguments, message):
+    result = vocab("init", "--columns", column_list(ENGLISH), *arguments)
+    assert (result.exit_code, Path("vocab.yml").exists()) == (2, False)
+    assert message in result.stderr
+
+
+AWKWARD = ["id", "is", "no", "null", "2019", "{{ x }}", "a: b", "#", "'", '"', "\n", "\x85", "İ", "ß", "x²"]
+TEXT = st.one_of(st.sampled_from(AWKWARD), st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1))
+
+
+@given(words=st.lists(TEXT, min_size=1, max_size=4), name=TEXT)
+def test_any_names_stay_text(words, name):
+    patterns = (("{w}_{t}", "boolean"), ("{t}_{w}", "date"), ("{w}_id", "int"), ("{t}", "text"))
+    columns = [Column((p.format(w=w, t=t),), kind) for w in words for t in THINGS[:5] for p, kind in patterns]
+    tables = [Table("a", columns)]
+    written = yaml.safe_load(draft(Path("vocab.yml"), name, tables, None, None).text)
+    assert written["name"] == name
+    assert set(written) <= {"version", "name", "applies_to", "mixed_case", "names", "levels"}
+    terms = [word for level in written.get("levels", {}).values() for word in level]
+    assert all(isinstance(word, str) and word.isalnum() for word in terms)
+    assert audit(tables).checked == len(columns)
