@@ -15,7 +15,7 @@ _CLEAR = """
     cant:cantidad fec:fecha dpto:departamento
 """
 _UNCLEAR = """
-    acc:account app:application auth:authorization cat:category cd:code,codigo cur:current,currency
+    acc:account auth:authorization cat:category cd:code,codigo cur:current,currency
     curr:current,currency ccy:currency desc:description,descricao,descripcion diff:difference doc:document
     dt:date,data inv:invoice,inventory loc:location long:longitude max:maximum min:minimum,minutes no:number
     ord:order pos:position prod:product ref:reference req:request rev:revenue sec:seconds sub:subscription

@@ -1,5 +1,6 @@
 """Words that stand for another word of the same project: typos and abbreviations."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
@@ -156,6 +157,6 @@ def _guessed(lexicon: Lexicon) -> Iterator[tuple[str, str, float]]:
 
 def _contractions(word: str) -> set[str]:
     """Its first few letters, or its first letter and some of its consonants and last letter."""
-    consonants = [letter for letter in word[1:-1] if letter not in "aeiou"][:7] + [word[-1]]
+    consonants = re.sub("[aeiou]", "", word[1:-1])[:7] + word[-1]
     picked = (word[0] + "".join(some) for size in (2, 3, 4) for some in combinations(consonants, size))
     return {short for short in (*(word[:n] for n in range(3, 7)), *picked) if len(short) < len(word) - 1}

@@ -44,6 +44,12 @@ class Name:
     words: tuple[str, ...]
     uses: list[Use] = field(default_factory=list)
 
+    @property
+    def style(self) -> str:
+        if " " in self.text:
+            return "heading"
+        return "plain" if self.text in (self.text.lower(), self.text.upper()) else "mixed"
+
 
 class Survey(NamedTuple):
     names: list[Name]

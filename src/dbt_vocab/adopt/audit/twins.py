@@ -18,13 +18,20 @@ _DIRECTED = frozenset(["to", "from", "per", "by", "vs", "over", "after", "before
 
 
 def twin_findings(lexicon: Lexicon) -> Iterator[AuditFinding]:
-    phrases: dict[Words, list[Name]] = defaultdict(list)
+    # A name in another style than its twin's, such as `First Name`, mostly follows an outside format.
+    for style in sorted({name.style for name in lexicon.words}):
+        phrases = _phrases(lexicon, style)
+        yield from _reordered(phrases)
+        yield from _joined(phrases)
+    yield from _restyled(_phrases(lexicon))
+
+
+def _phrases(lexicon: Lexicon, style: str | None = None) -> dict[Words, list[Name]]:
+    phrases = defaultdict(list)
     for name, words in lexicon.words.items():
-        if words:
+        if words and style in (None, name.style):
             phrases[words].append(name)
-    yield from _reordered(phrases)
-    yield from _joined(phrases)
-    yield from _restyled(phrases)
+    return phrases
 
 
 def _groups(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:

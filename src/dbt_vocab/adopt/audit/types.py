@@ -85,6 +85,8 @@ def _mixed(typed: Typed, reported: set[Use]) -> Iterator[AuditFinding]:
         kinds = _kinds(uses)
         if len(kinds) < 2 or uses[0] in reported:
             continue
+        if all(" " in use.column for use in uses):  # Headings of exports, whose readers set the types.
+            continue
         commonest = max(sorted(kinds), key=kinds.__getitem__)
         odd = [use for use in uses if commonest not in kinds_of(use)]
         is_key = markers.IDENTIFIER in (markers.PREFIXES.get(words[0]), markers.SUFFIXES.get(words[-1]))

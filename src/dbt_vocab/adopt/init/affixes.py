@@ -43,6 +43,7 @@ class Evidence:
     def __init__(self, names: list[Name]) -> None:
         self.names = names
         self.types = Counter(use.families for name in names for use in name.uses)
+        self.models = {use.model for name in names for use in name.uses}
         self.columns = self.types.total()
         self.typed = self.columns - self.types[()]
 
@@ -161,6 +162,8 @@ class _Finder:
             if len(typed) < MIN_NAMES or word in known or not word.isalpha():
                 continue
             evidence = Evidence(holders)
+            if len(evidence.models) < min(2, len(self.everything.models)):
+                continue
             types = evidence.narrowest(choices)
             by_name = sum(one.share(types) > 0.5 for one in typed) / len(typed)
             # Most columns are strings or numbers, so a word goes with those by chance more easily.

@@ -18,6 +18,8 @@ from dbt_vocab.vocabulary.families import in_words
 from dbt_vocab.vocabulary.load import PRESET_FOLDER, PRESETS, load
 from dbt_vocab.vocabulary.rules import Type
 
+MIN_TYPED = 10
+
 _LEVEL_NOTES = {
     "flag": "Words that make a name a question.",
     "prefix": "First words that tell the type.",
@@ -112,7 +114,7 @@ def _inferred(head: list[str], found: Survey) -> list[str]:
 def _affix_term(affix: Affix) -> tuple[dict[str, str], list[str]]:
     """A type that rests on few columns or none could fail a build unforeseen, so it only warns."""
     evidence, types = affix.evidence, affix.types
-    unproven = evidence.typed * 2 < evidence.columns
+    unproven = evidence.typed < min(MIN_TYPED, evidence.columns / 2)
     keys = {
         "description": affix.description and scalar(affix.description),
         "type": types[0] if len(types) == 1 else listed(types),
