@@ -25,11 +25,11 @@ class Jobs:
         self.project = project
         self.manifest = manifest
         self.sql = {key: compiled.sql for key, compiled in compiled_sql(project, manifest).items()}
-        self._catalog = read_catalog(project)
+        self.catalog = read_catalog(project)
 
     def built_columns(self, node: Node) -> list[str]:
         """From the catalog, without the fields of structs."""
-        types = self._catalog.get(node.id) or {}
+        types = self.catalog.get(node.id) or {}
         if any("." in name for name in types):
             return [column.name for column in as_columns(types) if len(column.path) == 1]
         return list(types)
@@ -68,9 +68,7 @@ class Jobs:
         """A parent that shows no sign of a build, if the node's Jinja asks the warehouse for columns."""
         parents = (p for p in parents_of(self.manifest, node) if p.kind != "source" and not p.ephemeral)
         ran = self.project.target_dir / "run"
-        unbuilt = (
-            p for p in parents if p.id not in self._catalog and not (ran / p.package / p.path).exists()
-        )
+        unbuilt = (p for p in parents if p.id not in self.catalog and not (ran / p.package / p.path).exists())
         if parent := next(unbuilt, None):
             macros = macros_of(self.manifest, node)
             texts = [node.raw.get("raw_code") or "", *(macro["macro_sql"] for macro in macros.values())]

@@ -85,7 +85,8 @@ def _section(change: Change) -> Iterator[str]:
 def _columns(impact: Impact, upstream: bool) -> Iterator[str]:
     """Each column, nearest first, with the edge by which it was first reached."""
     columns = impact.upstream if upstream else impact.downstream
-    order, steps = {column: index for index, column in enumerate(columns)}, {}
+    order = {column: index for index, column in enumerate(columns)}
+    steps: dict[Column, str] = {}
     for step in impact.edges:
         far, near = (step.source, step.target) if upstream else (step.target, step.source)
         if far in order and order.get(near, -1) < order[far]:

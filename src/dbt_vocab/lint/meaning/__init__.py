@@ -1,8 +1,15 @@
 """The rules of meaning: what the SQL does with a column, held against what its name says."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from dbt_vocab.findings import Report, Unchecked
+from dbt_vocab.findings import Finding, Report, Unchecked
+from dbt_vocab.lineage.build import trace_project
+from dbt_vocab.lineage.jobs import Jobs
+from dbt_vocab.lineage.trace import Trace
+from dbt_vocab.lint.meaning.entities import Entities
+from dbt_vocab.lint.meaning.rules import RULES, Context
+from dbt_vocab.project.compiled import compiled_manifest
+from dbt_vocab.project.layers import layer_members
 from dbt_vocab.project.manifest import Manifest, Node
 from dbt_vocab.project.settings import Project
 from dbt_vocab.vocabulary.model import Vocabulary
@@ -15,5 +22,42 @@ def meaning_findings(
     nodes: Sequence[Node],
     notify: Callable[[str], None],
 ) -> Report:
-    """Exceptions and the baseline are for the caller to apply."""
-    return Report(unchecked=[Unchecked(node.label, "its SQL is not traced") for node in nodes])
+    """Calls dbt if the compiled SQL is missing or stale. The caller applies exceptions and the baseline."""
+    manifest = compiled_manifest(project, notify, manifest)
+    jobs = Jobs(project, manifest)
+    traces = trace_project(jobs)
+    context = Context(
+        vocabulary,
+        Entities(vocabulary, manifest),
+        manifest.nodes,
+        governed={node.id for node in manifest.governed(vocabulary)},
+        staging={node.id for node in layer_members(vocabulary, manifest).get("staging", [])},
+        types={
+            key: {name.lower(): kind for name, kind in types.items()} for key, types in jobs.catalog.items()
+        },
+    )
+    report = Report()
+    for node in nodes:
+        # A node that the compile no longer found has been removed since the manifest was written.
+        if node.kind in ("model", "snapshot") and (trace := traces.get(node.id)):
+            report.findings += _findings(context, node, trace)
+            report.unchecked += _unchecked(node, trace)
+            report.checked += len(trace.columns) if node.id in jobs.sql else 0
+    return report
+
+
+def _findings(context: Context, node: Node, trace: Trace) -> Iterator[Finding]:
+    spelled = {name.lower(): name for name in trace.columns}
+    for rule, problems in RULES.items():
+        severity = context.vocabulary.severity(rule)
+        for name, message in dict.fromkeys(problems(context, node, trace)):
+            column = name and spelled.get(name, name)
+            yield Finding(rule=rule, message=message, model=node.label, column=column, severity=severity)
+
+
+def _unchecked(node: Node, trace: Trace) -> Iterator[Unchecked]:
+    by_reason: dict[str, list[str]] = {}
+    for column, reason in trace.gaps:
+        by_reason.setdefault(reason, []).extend(filter(None, [column]))
+    for reason, columns in by_reason.items():
+        yield Unchecked(node.label, f"for the rules of meaning, {reason}", columns)
