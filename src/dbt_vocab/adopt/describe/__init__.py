@@ -1,0 +1,1 @@
+"""`vocab docs`: write column descriptions into the YAML of the user's project."""
