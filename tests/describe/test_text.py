@@ -18,6 +18,7 @@ levels:
   entity:
     trip: One ride.
     stop:
+    hour: {sql: "{{var}} * 2 * 1 > 0", pattern: '1*2*', values: [1, 2]}
 rules:
   - {when: {measure: n, entity: stop}, description: "Stops on the way", max: 9, severity: warn}
 exceptions:
@@ -41,6 +42,12 @@ def vocabulary():
             [],
             "n: A count. n + stop: Stops on the way. "
             "Promises: integer; never null; at least 0; at most 9 (a warning).",
+        ),
+        (
+            "new",
+            "n_hour",
+            ["type", "not_null", "min"],
+            "n: A count. Promises: one of 1, 2; of the form `1*2*`; such that `n_hour * 2 * 1 > 0`.",
         ),
         ("new", "colour", [], ""),
     ],

@@ -7,12 +7,15 @@ whichever vocabulary it was made from: any edit but re-wrapping breaks the check
 import hashlib
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from dbt_vocab.vocabulary.contract import Column, promised_rules
 from dbt_vocab.vocabulary.model import Vocabulary
 from dbt_vocab.vocabulary.prose import inert, promises_in_words
+from dbt_vocab.vocabulary.rules import PLACEHOLDER, Pattern, Predicate, Rule, Values
 
 _SIGNED = re.compile(r"(.*) \[vocab ([0-9a-f]{6})\]")
+_MARKDOWN = re.compile(r"[*\\\[`~]|\b_|_\b")
 
 
 def meaning(vocabulary: Vocabulary, column: Column) -> str:
@@ -29,7 +32,7 @@ def describe(vocabulary: Vocabulary, model: str, column: Column, baselined: Coll
 
     It leaves out what the column is not held to: excused rules, and the rule ids in `baselined`.
     """
-    rules = [rule for rule in promised_rules(vocabulary, model, column) if rule.id not in baselined]
+    rules = [_shown(r, column) for r in promised_rules(vocabulary, model, column) if r.id not in baselined]
     promises = f"Promises: {promises_in_words(rules)}." if rules else ""
     text = inert(_one_line(f"{meaning(vocabulary, column)} {promises}"))
     return text and f"{text} [vocab {_checksum(text)}]"
@@ -40,6 +43,21 @@ def is_generated(description: str | None) -> bool:
     found = _SIGNED.fullmatch(_one_line(description or ""))
     # dbt renders away what `inert` added, so the manifest's text needs it once more.
     return found is not None and found[2] in (_checksum(found[1]), _checksum(inert(found[1])))
+
+
+def _shown(rule: Rule, column: Column) -> Rule:
+    """The docs site reads a description as Markdown, which would take the stars out of a regex."""
+    if isinstance(rule, Pattern):
+        return replace(rule, regex=_code(rule.regex))
+    if isinstance(rule, Predicate):
+        return replace(rule, template=_code(PLACEHOLDER.sub(lambda _: column.name, rule.template)))
+    if isinstance(rule, Values):
+        return replace(rule, values=tuple(_code(v) if _MARKDOWN.search(v) else v for v in rule.values))
+    return rule
+
+
+def _code(text: str) -> str:
+    return f"`` {text} ``" if "`" in text else f"`{text}`"
 
 
 def _sentence(text: str) -> str:
