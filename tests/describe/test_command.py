@@ -10,7 +10,7 @@ from dbt_project import DbtProject
 
 from dbt_vocab.adopt.describe import plan
 from dbt_vocab.adopt.describe.document import SHARED
-from dbt_vocab.adopt.describe.entries import new_column
+from dbt_vocab.project.column_entries import column_entry
 
 ODD = """It's "odd": {{ 1 + 1 }} {% enddocs %} {# no comment #} \\ é"""
 VOCABULARY = f"""
@@ -272,4 +272,4 @@ def test_an_entry_whose_name_is_computed_is_not_declared_twice(changed):
     ],
 )
 def test_a_new_entry_is_quoted_where_the_warehouse_needs_it(name, adapter, entry):
-    assert new_column(name, adapter) == entry
+    assert column_entry(name, adapter) == entry

@@ -46,4 +46,4 @@ def test_the_site_shows_a_description_as_text(tmp_path):
     (shown,) = re.findall(r"<p>(cd: A .*?) \[vocab \w{6}\]</p>", page.stdout)
     assert "<b>" not in shown
     expected = r"cd: A <b>code</b> {{ 1 + 1 }}. Promises: of the form <code>A*\.B*|C</code>."
-    assert html.unescape(shown) == expected
+    assert html.unescape(re.sub("</?span.*?>", "", shown)) == expected

@@ -1,6 +1,5 @@
 """Where dbt's YAML describes a node and its columns, or where it should."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -8,11 +7,7 @@ from typing import Any, NamedTuple
 
 from dbt_vocab.adopt.describe.document import Document
 from dbt_vocab.project.manifest import Manifest, Node
-from dbt_vocab.vocabulary.engines import ENGINES
 from dbt_vocab.vocabulary.yaml_text import Key
-
-# Keywords are single words, but for these; so any other name with an underscore is safe without quotes.
-_BARE_NAME = re.compile(r"(?!current_|(?:session|system)_user$|(?:pivot|assert)_)(?=.*_)[a-z_][a-z0-9_]*")
 
 
 class Entry(NamedTuple):
@@ -70,15 +65,6 @@ def entries_of(document: Document) -> dict[tuple[str, str], Entry]:
             label = f"source:{source.get('name')}.{table.get('name')}"
             entries["source", label] = Entry(key, _columns(document, key))
     return entries
-
-
-def new_column(name: str, adapter: str) -> dict[str, Any]:
-    """An entry for a column as the catalog spells it. Without `quote`, persist_docs would fail on some."""
-    folded = ENGINES.get(adapter, ENGINES["default"]).folds_upper
-    bare = name.lower() if folded else name
-    if _BARE_NAME.fullmatch(bare) and (not folded or name == name.upper()):
-        return {"name": bare}
-    return {"name": name, "quote": True}
 
 
 def _items(document: Document, key: Key) -> Iterator[tuple[Key, dict[str, Any]]]:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dbt_vocab.adopt.describe.document import APPEND, Document
-from dbt_vocab.adopt.describe.entries import Entry, Homes, entries_of, new_column
+from dbt_vocab.adopt.describe.entries import Entry, Homes, entries_of
 from dbt_vocab.findings import Unchecked
+from dbt_vocab.project.column_entries import column_entry
 from dbt_vocab.project.manifest import Manifest, Node, select
 from dbt_vocab.project.settings import Project
 from dbt_vocab.project.tables import Table, declared_columns, tables_of
@@ -145,7 +146,7 @@ class _Planner:
                 self._skip([use], obstacle if text else NO_TERM)
                 continue
             is_field = len(column.path) > 1
-            item = {"name": column.name} if is_field else new_column(column.name, self.adapter)
+            item = {"name": column.name} if is_field else column_entry(column.name, self.adapter)
             items.append(item | {"description": text})
             uses.append(use)
         if items and entry:
