@@ -6,6 +6,7 @@ from dbt_vocab.findings import Finding, Report, Unchecked
 from dbt_vocab.lint.suggest import Suggester, missing_type_terms
 from dbt_vocab.project.tables import Table, declared_columns
 from dbt_vocab.vocabulary.contract import Column, judge, promised_rules
+from dbt_vocab.vocabulary.conventions import DEFAULT_SEVERITIES
 from dbt_vocab.vocabulary.descriptions import is_generated
 from dbt_vocab.vocabulary.model import Term, Vocabulary, severity_of
 from dbt_vocab.vocabulary.prose import promise_in_words, promises_in_words
@@ -45,8 +46,7 @@ Fault = tuple[str, str, str]
 
 
 def _severity(vocabulary: Vocabulary, term: Term, rule: str) -> str:
-    """Deprecating a term gives notice, so it warns unless the vocabulary says otherwise."""
-    return severity_of(rule, term.spec.severity, vocabulary.spec.severity, {"deprecated": "warn"})
+    return severity_of(rule, term.spec.severity, vocabulary.spec.severity, DEFAULT_SEVERITIES)
 
 
 def _word_faults(vocabulary: Vocabulary, column: Column, suggester: Suggester) -> Iterator[Fault]:

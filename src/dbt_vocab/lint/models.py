@@ -1,11 +1,11 @@
 """The conventions about a model or source as a whole."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from dbt_vocab.findings import Finding
-from dbt_vocab.project.manifest import Manifest, Node, matching
+from dbt_vocab.project.layers import layer_members
+from dbt_vocab.project.manifest import Manifest, Node
 from dbt_vocab.vocabulary.model import Vocabulary
 from dbt_vocab.vocabulary.shapes import Shape
 
@@ -50,21 +50,17 @@ def model_findings(
 def _misnamed(
     vocabulary: Vocabulary, manifest: Manifest, models: list[Node], notify: Callable[[str], None]
 ) -> Iterator[tuple[Node, str]]:
-    """A model belongs to the first layer that picks it. In a package, `path:` starts at its root."""
     levels = {
         level: [term.name for term in vocabulary.terms.values() if term.level == level]
         for level in vocabulary.spec.levels
     }
-    everything = [replace(node, in_root=True) for node in manifest.nodes.values() if node.kind == "model"]
-    left, idle = {node.id: node for node in models}, []
+    members, wanted = layer_members(vocabulary, manifest), set(models)
     for name, layer in vocabulary.spec.conventions.layers.items():
         shapes = [Shape(text, levels) for text in layer.names]
-        picked = matching(everything, layer.applies_to)
-        idle += [name] * (not picked)
-        for node in filter(None, (left.pop(member.id, None) for member in picked)):
-            if shapes and not any(shape.fits(node.name) for shape in shapes):
+        for node in members[name]:
+            if node in wanted and shapes and not any(shape.fits(node.name) for shape in shapes):
                 yield node, f'fits no shape of the layer "{name}" ({", ".join(layer.names)})'
-    if idle and left:
+    if idle := [name for name, nodes in members.items() if not nodes]:
         notify(f"No model is in these layers of `conventions`: {', '.join(idle)}.")
 
 

@@ -39,7 +39,7 @@ def add_places(findings: list[Finding], subject: Subject) -> None:
             finding.file = path.as_posix()
         elif subject.columns_file:
             finding.file = subject.columns_file.as_posix()
-            finding.line = getattr(table, "lines", {}).get(finding.column or "")
+            finding.line = table.lines.get(finding.column or "")
 
 
 def _place(

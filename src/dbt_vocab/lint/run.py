@@ -9,15 +9,14 @@ from dbt_vocab.findings import Finding, Report, Unchecked
 from dbt_vocab.lint.columns import NEED_TYPES, column_report
 from dbt_vocab.lint.models import model_findings
 from dbt_vocab.lint.places import add_places
-from dbt_vocab.lint.subject import Subject
+from dbt_vocab.lint.subject import EVERY_MODEL, Subject
 from dbt_vocab.lint.suggest import Suggester
-from dbt_vocab.project.drift import STALE_MANIFEST
+from dbt_vocab.project.drift import STALE_CATALOG, STALE_MANIFEST
 from dbt_vocab.project.tables import Table
 from dbt_vocab.vocabulary.baseline import Baseline, Entry, as_baseline, entries_of
 from dbt_vocab.vocabulary.conventions import ColumnRule, MeaningRule, ModelRule
 from dbt_vocab.vocabulary.model import Vocabulary
 
-EVERY_MODEL = "*"
 _FROM_ARTIFACTS = ("name", "type", *get_args(ColumnRule))
 _MENDED_BY_RENAMING = ("name", "type", "type_name", "deprecated", "synonym")
 
@@ -134,7 +133,8 @@ class _Coverage:
             return rule in get_args(ModelRule)
         if (column := self._columns.get((model, name))) is None:
             return table.gap is None
-        return rule in _FROM_ARTIFACTS and (rule not in NEED_TYPES or bool(column.data_type))
+        typed = bool(column.data_type) and table.gap != STALE_CATALOG
+        return rule in _FROM_ARTIFACTS and (typed or rule not in NEED_TYPES)
 
 
 def _blind_spots(report: Report) -> set[tuple[str, str]]:

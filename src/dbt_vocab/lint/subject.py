@@ -14,6 +14,9 @@ from dbt_vocab.project.tables import Table
 from dbt_vocab.vocabulary.model import Vocabulary
 from dbt_vocab.vocabulary.scope import scope_regex
 
+EVERY_MODEL = "*"
+"""The model of an `Unchecked` that concerns the whole project."""
+
 
 class Subject(NamedTuple):
     tables: list[Table]

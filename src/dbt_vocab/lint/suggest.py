@@ -33,6 +33,13 @@ def missing_type_terms(vocabulary: Vocabulary, column: Column) -> list[str]:
     return list(dict.fromkeys(name for names in wanted for name in names))
 
 
+def shape_name(shape: Shape, words: list[list[str]]) -> str:
+    """The name that has these words in the shape's parts."""
+    texts = [(part.separator, "_".join(own)) for part, own in zip(shape.parts, words, strict=True) if own]
+    joined = "".join(separator + text for separator, text in texts).removeprefix(texts[0][0])
+    return shape.parts[0].separator + joined + re.split(r"[^\W_]|}", shape.text)[-1]
+
+
 class Suggester:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary, self._terms = vocabulary, vocabulary.terms
@@ -133,9 +140,7 @@ class Suggester:
                 return None
             for token in taken[index]:
                 left.remove(token)
-        texts = [(part.separator, "_".join(taken[i])) for i, part in enumerate(shape.parts) if taken[i]]
-        joined = "".join(separator + text for separator, text in texts)
-        return None if left else shape.parts[0].separator + joined.removeprefix(texts[0][0])
+        return None if left else shape_name(shape, [words for _, words in sorted(taken.items())])
 
     def _belongs(self, token: str, part: Part) -> bool:
         if part.literal:

@@ -99,10 +99,11 @@ def _changed_since_catalog(project: Project, manifest: Manifest) -> set[str]:
         path = files.path(item["package_name"], item["original_file_path"])
         if not path.is_file():
             return False
-        # A checkout or a copy gives files new times, so the text decides where it is known.
-        if key in then:
-            return then[key] != code_in(path) if key.startswith("model.") else then[key] not in code_in(path)
-        return path.stat().st_mtime_ns > written
+        code = then.get(key) or _code(item)
+        if code and (code != code_in(path) if key.startswith("model.") else code not in code_in(path)):
+            return True
+        # A checkout or a copy gives files new times, so those count only where the text is not known.
+        return key not in then and path.stat().st_mtime_ns > written
 
     children: dict[str, list[str]] = {}
     for key, item in items.items():
@@ -120,7 +121,7 @@ def _changed_since_catalog(project: Project, manifest: Manifest) -> set[str]:
 
 
 def _code_at_catalog(catalog: Path, manifest: Manifest) -> dict[str, str]:
-    """Code by id, less its white space, from the manifest that dbt wrote together with the catalog."""
+    """Code by id, from the manifest that dbt wrote together with the catalog."""
     twin = catalog.with_name("manifest.json")
     if not twin.is_file():
         return {}
@@ -129,6 +130,11 @@ def _code_at_catalog(catalog: Path, manifest: Manifest) -> dict[str, str]:
     if run is None or run != raw["metadata"].get("invocation_id"):
         return {}
     items = raw["nodes"] | (raw.get("macros") or {})
-    code = {key: item.get("raw_code") or item.get("macro_sql") for key, item in items.items()}
-    # dbt 2.0 may write a placeholder for the code.
-    return {key: "".join(text.split()) for key, text in code.items() if text and text != "--placeholder--"}
+    return {key: code for key, item in items.items() if (code := _code(item))}
+
+
+def _code(item: dict[str, Any]) -> str:
+    """Less its white space. dbt 2.0 may write a placeholder."""
+    return "".join((item.get("raw_code") or item.get("macro_sql") or "").split()).replace(
+        "--placeholder--", ""
+    )

@@ -12,6 +12,9 @@ MeaningRule = Literal["aggregate", "join", "outer_join", "rename", "staging", "c
 LintRule = Literal[ModelRule, ColumnRule, MeaningRule]
 """The rules that `vocab lint` checks and `dbt build` does not."""
 
+DEFAULT_SEVERITIES = {"deprecated": "warn"}
+"""Deprecating a term gives notice. Every other rule is an error unless the vocabulary says otherwise."""
+
 
 class Layer(Struct, forbid_unknown_fields=True, kw_only=True):
     """Models with a naming habit of their own. The layer called `staging` may not join or aggregate."""

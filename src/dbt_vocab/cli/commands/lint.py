@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -91,8 +90,7 @@ def _warehouse(project: "Project", vocabulary: "Vocabulary", subject: "Subject",
     from dbt_vocab.project.contract_run import run_contracts
     from dbt_vocab.vocabulary.spec import RuleId
 
-    no_baseline = replace(vocabulary, path=project.target_dir / vocabulary.path.name)
-    files = plan(project, no_baseline, output.progress).files
+    files = plan(project, vocabulary, output.progress, baseline={}).files
     generated = {path.relative_to(project.root): text for path, text in files.items() if text is not None}
     output.progress("Running the contract tests in the warehouse.")
     return Extra(run_contracts(project, generated, subject.nodes, selected), get_args(RuleId))

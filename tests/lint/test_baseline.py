@@ -1,0 +1,146 @@
+"""Only new findings fail, in `vocab lint` and in `dbt build`."""
+
+import json
+from pathlib import Path
+
+import pytest
+from dbt_project import DbtProject, vocab
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dbt_vocab.findings import Finding, Report, Unchecked
+from dbt_vocab.vocabulary.baseline import Entry, as_baseline, baseline_text, entries_of, read_baseline
+
+LINT = ("lint", "--columns", "columns.csv")
+BASELINE = Path("vocab.baseline.json")
+
+
+def stored():
+    return entries_of(read_baseline(BASELINE))
+
+
+def store(*entries):
+    BASELINE.write_text(baseline_text(as_baseline(entries)))
+
+
+def test_a_new_bad_column_or_rule_in_a_baselined_model_is_reported(folder, run):
+    folder("extends: stubs", "trips,Fare,int; trips,n_a b,int")
+    assert run(*LINT, "--update-baseline").code == 0
+    assert stored() == {("trips", "fare", "name"), ("trips", "n_a b", "name")}
+    folder(rows="TRIPS,FARE,int; TRIPS,n_a b,text; TRIPS,tip,int; drivers,fare,int")
+    result = run(*LINT)
+    assert (result.code, result.json["baselined"]) == (1, 2)
+    assert set(result.found) == {
+        ("TRIPS", "n_a b", "type"),
+        ("TRIPS", "tip", "name"),
+        ("drivers", "fare", "name"),
+    }
+
+
+def test_stale_entries_are_reported_and_an_update_drops_them(folder, run):
+    folder("extends: stubs", "trips,fare,int; trips,n_stops,text; trips,n_legs,text; drivers,age,int")
+    run(*LINT, "--update-baseline")
+    folder(rows="trips,amt_fare,int; trips,n_stops,int; trips,n_legs,")
+    result = run(*LINT)
+    assert result.code == 0
+    assert result.stale == [
+        ("drivers", "age", "name"),
+        ("trips", "fare", "name"),
+        ("trips", "n_stops", "type"),
+    ]
+    assert "stale [name] trips.fare is in the baseline" in vocab(*LINT).stdout
+    run(*LINT, "--update-baseline")
+    assert stored() == {("trips", "n_legs", "type")}
+
+
+def test_an_update_with_select_keeps_the_other_models(shop, run):
+    store(("lines", "gone", "name"), ("orders", "gone", "name"), ("removed", "x", "name"))
+    assert run("lint", "-s", "orders").stale == [("orders", "gone", "name")]
+    run("lint", "-s", "orders", "--update-baseline")
+    assert stored() == {
+        ("lines", "gone", "name"),
+        ("removed", "x", "name"),
+        ("orders", "is_new", "type"),
+        ("orders", "shipped_at", "type"),
+    }
+
+
+def test_entries_that_were_not_looked_at_are_neither_stale_nor_dropped(shop, run):
+    unseen = {
+        ("retired", "is_old", "type"),
+        ("unbuilt", "undeclared", "name"),
+        ("unbuilt", "gone_at", "type"),
+        ("orders", "order_id", "not_null"),
+        ("orders", "order_id", "aggregate"),
+        ("orders", "", "staging"),
+    }
+    store(*unseen, ("removed", "x", "min"), ("orders", "", "key"))
+    assert run("lint").stale == [("orders", None, "key"), ("removed", "x", "min")]
+    run("lint", "--update-baseline")
+    assert unseen <= stored()
+
+
+def test_findings_of_meaning_pass_through_exceptions_and_the_baseline(shop, run, monkeypatch):
+    def summed(column):
+        return Finding(rule="aggregate", message="is summed", model="lines", column=column, severity="error")
+
+    report = Report(
+        [summed("tax_id"), summed("fee_id"), summed("item_id")], 0, [Unchecked("payments", "no SQL")]
+    )
+    monkeypatch.setattr("dbt_vocab.lint.meaning.meaning_findings", lambda *_: report)
+    shop.write({"vocab.yml": "extends: dbt_labs\nexceptions: [{column: tax_id, rule: aggregate, reason: x}]"})
+    store(("lines", "fee_id", "aggregate"), ("lines", "line_id", "join"), ("payments", "payment_id", "join"))
+    result = run("lint", "--meaning", "-s", "lines payments")
+    assert list(result.found) == [("lines", "item_id", "aggregate")]
+    assert result.stale == [("lines", "line_id", "join")]
+
+
+@pytest.mark.parametrize("text", ["", '{"format": 1, "findings": {"a"', "<<<<<<< HEAD", '{"format": 1}'])
+def test_a_broken_baseline_is_an_error_and_is_left_alone(folder, text):
+    folder("extends: stubs", "trips,fare,int")
+    BASELINE.write_text(text)
+    result = vocab(*LINT, "--update-baseline")
+    assert (result.exit_code, BASELINE.read_text()) == (2, text)
+    assert "Restore it from git" in result.stderr
+
+
+@given(st.sets(st.builds(Entry, st.text(max_size=5), st.text(max_size=5), st.sampled_from(["name", "min"]))))
+def test_any_names_survive_the_file(entries):
+    assert json.loads(baseline_text(as_baseline(entries))) == {"format": 1, "findings": as_baseline(entries)}
+
+
+def test_from_a_baseline_to_a_green_build_in_which_only_new_findings_fail(tmp_path, run, monkeypatch):
+    trips = "select 1 as id_trip, 2 as fare, 'x' as n_stops, -1 as n_legs"
+    files = {
+        "vocab.yml": "extends: stubs",
+        "models/trips.sql": trips,
+        "models/fares.sql": "select n_legs from {{ ref('trips') }}",
+    }
+    project = DbtProject(tmp_path, files)
+    monkeypatch.chdir(tmp_path)
+    project.dbt("run", code=0)
+    project.dbt("docs", "generate", code=0)
+
+    said = run("lint", "--update-baseline").stderr
+    assert stored() == {("trips", "fare", "name"), ("trips", "n_stops", "type")}
+    assert "also checks values. To accept what fails there, add --warehouse" in said
+    assert "Next: vocab generate && dbt deps && dbt build" in said
+    assert not Path("packages.yml").exists()
+
+    project.generate()
+    said = run("lint", "--update-baseline", "--warehouse").stderr
+    assert {entry for entry in stored() if entry.rule == "min"} == {
+        (m, "n_legs", "min") for m in ("trips", "fares")
+    }
+    assert said.endswith("Next: dbt build\n")
+    assert project.dbt("build", code=0).status("vocab_contract_fares") == "pass"
+
+    project.write({"models/trips.sql": f"{trips}, 3 as tip"})
+    found = project.dbt("build", code=1).findings("vocab_contract_trips")
+    assert set(found) == {("tip", "name"), ("n_stops", "unchecked")}, (
+        "text has no minimum, which dbt warns of"
+    )
+    assert "may miss columns" in run("lint").reasons("trips")
+    project.dbt("docs", "generate", code=0)
+    result = run("lint")
+    assert (result.code, list(result.found), result.stale) == (1, [("trips", "tip", "name")], [])
