@@ -1,11 +1,12 @@
 """Separate Python environments for other dbt versions, adapters and peer tools, made on first use."""
 
 import fcntl
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-FOLDER = Path(__file__).parent.parent / ".envs"
+FOLDER = (Path(__file__).parent.parent / ".envs").resolve()
 
 
 def environment(name, *requirements):
@@ -22,3 +23,14 @@ def environment(name, *requirements):
             subprocess.run([*uv, *install, *requirements], check=True)
             stamp.write_text(wanted)
     return folder / "bin"
+
+
+def conda_environment(package):
+    """The folder of an environment with one package from conda-forge."""
+    folder = FOLDER / package
+    if not list(folder.glob(f"conda-meta/{package}-*.json")):
+        assert shutil.which("micromamba"), f"micromamba is needed to install {package} from conda-forge"
+        subprocess.run(
+            ["micromamba", "create", "-qy", "-p", folder, "-c", "conda-forge", package], check=True
+        )
+    return folder

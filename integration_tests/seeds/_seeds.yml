@@ -4,7 +4,7 @@ seeds:
     description: Carriers by business model, where a group can itself be in a group.
     data_tests:
       - vocab.groups:
-          arguments: {member: cd_carrier, group: cat_carrier_group}
+          arguments: {child: cd_carrier, parent: cat_carrier_group}
   - name: carrier_group_statuses
     description: Which outermost groups the public table shows.
     data_tests:

@@ -30,8 +30,8 @@
       {% set mistyped = unfit and (rule in unfit or rule['id'] == 'sql') %}
       {% if sql and not mistyped or rule['lookup'] %}
         {% set only = column['present'] ~ (vocab._settled(rule['settling'], table) if rule['settling'] else '') %}
-        {% set breaks = sql[0] | join(column['sql']) ~ only if sql else only %}
-        {% set proof = sql[1] | join(column['sql']) if sql and sql[1] else none %}
+        {% set breaks = column['sql'].join(sql[0]) ~ only if sql else only %}
+        {% set proof = column['sql'].join(sql[1]) if sql and sql[1] else none %}
         {% set key = rule['id'] ~ rule['severity'] %}
         {% if key in groups and sql %}
           {% set check = groups[key] %}
@@ -71,5 +71,5 @@
   {% endfor %}
   {% set dated_by = named if settling['row_time'] else times if times | length == 1 else [] %}
   {% set sql = settling['sql'].get(table['engine']['name'], settling['sql']['default']) %}
-  {{ return(' and ' ~ sql | join(dated_by[0]['sql']) if dated_by else '') }}
+  {{ return(' and ' ~ dated_by[0]['sql'].join(sql) if dated_by else '') }}
 {% endmacro %}

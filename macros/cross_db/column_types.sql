@@ -8,16 +8,18 @@
   {{ return(zip(columns | map(attribute='name'), columns | map(attribute='dtype')) | list) }}
 {% endmacro %}
 
-{# Here dtype lacks the scale of a NUMBER, or the fields of a struct and whether it repeats. #}
+{# dtype lacks the scale of a NUMBER. A name that really is lower case is noted, so that _fill does not fold it. #}
 {% macro snowflake__column_types(relation) %}
   {% set found = [] %}
   {% for column in adapter.get_columns_in_relation(relation) %}
+    {% if column.name == column.name | lower %}{% do vocab._remember('column:' ~ column.name) %}{% endif %}
     {% set scaled = column.dtype | lower == 'number' and column.numeric_scale is not none %}
     {% do found.append([column.name, column.dtype ~ ('(' ~ column.numeric_precision ~ ',' ~ column.numeric_scale ~ ')' if scaled else '')]) %}
   {% endfor %}
   {{ return(found) }}
 {% endmacro %}
 
+{# dtype lacks the fields of a struct, and whether the column repeats. #}
 {% macro bigquery__column_types(relation) %}
   {% set columns = adapter.get_columns_in_relation(relation) %}
   {{ return(zip(columns | map(attribute='name'), columns | map(attribute='data_type')) | list) }}

@@ -3,12 +3,12 @@
   {%- do vocab._fail_on_errors() -%}
   {%- if execute -%}
     {%- set vocabulary, tested, findings, ephemeral = vocab._vocabulary(), vocab._tested('contract'), [], [] -%}
-    {%- set in_scope, left_out = modules.re.compile(vocabulary['scope']).search, modules.re.compile(vocabulary['exclude']).search -%}
+    {%- set in_scope, left_out = modules.re.compile(vocabulary['scope']), modules.re.compile(vocabulary['exclude']) -%}
     {%- for node in graph.nodes.values() | list + graph.sources.values() | list
       if node['resource_type'] in ['model', 'seed', 'snapshot', 'source'] and node['unique_id'] not in tested -%}
       {%- set label, states = vocab._label(node['unique_id']), [] -%}
       {%- for handle in vocab._handles(node, label) -%}
-        {%- do states.append('out' if left_out(handle) else 'in' if in_scope(handle) else none) -%}
+        {%- do states.append('out' if left_out.search(handle) else 'in' if in_scope.search(handle) else none) -%}
       {%- endfor -%}
       {%- if 'in' not in states or 'out' in states -%}
       {%- elif node['config']['materialized'] == 'ephemeral' -%}

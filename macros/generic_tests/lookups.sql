@@ -33,5 +33,5 @@
   {% set numbers = not families | reject('in', ['integer', 'decimal', 'float']) | list %}
   {% set as_is = numbers or (one['families'] == other['families'] and 'label' not in families) %}
   {% set cast = ['', ''] if as_is else ['cast(', ' as ' ~ engine['types']['string'] ~ ')'] %}
-  {{ return([cast | join(one['sql']), cast | join(other['sql'])]) }}
+  {{ return([one['sql'].join(cast), other['sql'].join(cast)]) }}
 {% endmacro %}

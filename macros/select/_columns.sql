@@ -3,17 +3,15 @@
   {% if not execute %}{{ return([]) }}{% endif %}
   {% set real = vocab._real_relation(relation) if relation is string or relation.is_cte else relation %}
   {% set columns = vocab.column_types(real) if real else [] %}
-  {% set memory = vocab._memory() %}
   {% if not columns %}
     {% set name = (relation if relation is string else relation.identifier) | replace('__dbt__cte__', '') %}
     {% set problem = 'the columns of ' ~ name ~ ' are not known. ' ~ (
       'It has none in the warehouse (' ~ real.render() ~ '): build it first.' if real
       else 'It is ephemeral: make it a view, or give the selector a list of names.') %}
-    {% do memory.update({'guessing': true}) %}
+    {% do vocab._remember('guessing') %}
     {% do vocab._fail(problem) %}
     {% do log('vocab: ' ~ problem ~ ' Until then its compiled SQL lacks those columns.', info=true) %}
   {% endif %}
-  {% do memory.update({'seen': memory.get('seen', []) + [columns]}) %}
   {{ return(columns) }}
 {% endmacro %}
 
@@ -30,7 +28,7 @@
   {% elif relation is string %}
     {% set parents = [] %}
     {% for to in model.refs or [] %}
-      {% do parents.append(ref(to.package, to.name, v=to.version) if to.package else ref(to.name, v=to.version)) %}
+      {% do parents.append(ref(to.package, to.name, v=to.version or none) if to.package else ref(to.name, v=to.version or none)) %}
     {% endfor %}
     {% for to in model.sources or [] %}{% do parents.append(source(to[0], to[1])) %}{% endfor %}
     {% for parent in parents if relation.startswith('(select * from ' ~ parent ~ ' where') %}

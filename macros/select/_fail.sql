@@ -5,15 +5,19 @@
 
 {# Stop, unless the problem may only be that columns are not known yet and no SQL will run. #}
 {% macro _fail(problem) %}
-  {% if execute and (vocab._running() or not vocab._memory().get('guessing')) %}
+  {% if execute and (vocab._running() or not vocab._remembers('guessing')) %}
     {% do exceptions.raise_compiler_error('vocab: ' ~ problem) %}
   {% endif %}
 {% endmacro %}
 
-{# A dict that lasts as long as the rendering of one node. #}
-{% macro _memory() %}
-  {% set kept = load_result('vocab_memory') %}
-  {% set memory = kept.response if kept else {} %}
-  {% do store_result('vocab_memory', memory) %}
-  {{ return(memory) }}
+{# Notes that last as long as the rendering of one node, kept among its query results. #}
+{% macro _remember(note) %}
+  {% do store_raw_result('vocab:' ~ note, message='', code='', rows_affected='0') %}
+{% endmacro %}
+
+{% macro _remembers(note) %}
+  {% if load_result('vocab:' ~ note) is none %}{{ return(false) }}{% endif %}
+  {# dbt lets a result be loaded only once. #}
+  {% do vocab._remember(note) %}
+  {{ return(true) }}
 {% endmacro %}

@@ -30,9 +30,9 @@
 
 {# The families of each type among [name, type] pairs. #}
 {% macro _families(columns, table) %}
-  {% set found, match = {}, modules.re.compile(table['regex']).match %}
+  {% set found, pattern = {}, modules.re.compile(table['regex']) %}
   {% for data_type in columns | map('last') | unique(case_sensitive=true) %}
-    {% set row = match(data_type | trim | lower) %}
+    {% set row = pattern.match(data_type | trim | lower) %}
     {% set groups = row.groups() | list if row else [] %}
     {% do found.update({data_type: table['families'][groups.index(groups | select | first)] if row else []}) %}
   {% endfor %}

@@ -21,8 +21,8 @@
     {% if '[:' in regex and ':]' in regex %}
       {% do exceptions.raise_compiler_error('vocab: matches() takes no POSIX class, as in ' ~ regex ~ '. Write a range such as [0-9].') %}
     {% endif %}
-    {% set search = modules.re.compile(('(?i)' if ignore_case else '') ~ regex).search %}
-    {% for name in names if search(name) %}{% do found.append(name) %}{% endfor %}
+    {% set pattern = modules.re.compile(('(?i)' if ignore_case else '') ~ regex) %}
+    {% for name in names if pattern.search(name) %}{% do found.append(name) %}{% endfor %}
   {% endfor %}
   {{ return(found if match is string else found | unique(case_sensitive=true) | list) }}
 {% endmacro %}

@@ -16,11 +16,11 @@
 
   {% if not engine['folds_upper'] and not re.search('[\'"`\\\\\\n]|\\*/', names | join) %}
     {% set parts = (pieces | map('last') | join).split(mark) %}
-    {% set sql %}{% for name in names %}{{ separator }}{{ parts | join(name) }}{% endfor %}{% endset %}
+    {% set sql %}{% for name in names %}{{ separator }}{{ name.join(parts) }}{% endfor %}{% endset %}
     {{ return(sql[separator | length:]) }}
   {% endif %}
 
-  {% set filled, real = [], set(vocab._memory().get('seen', []) | sum(start=[]) | map('first') | list) %}
+  {% set filled = [] %}
   {% for name in names %}
     {% set sql = [] %}
     {% for kind, token, _ in pieces %}
@@ -28,7 +28,7 @@
         {% set word = token | replace(mark, name) %}
         {# Where bare names are upper case, so are a new alias and a name that was typed in lower case. #}
         {% set bare = engine['folds_upper'] and re.match('[A-Za-z_][A-Za-z0-9_$]*$', word) %}
-        {% set folds = bare and (token != mark or (name == name | lower and name not in real)) %}
+        {% set folds = bare and (token != mark or (name == name | lower and not vocab._remembers('column:' ~ name))) %}
         {% do sql.append(vocab._identifier(word | upper if folds else word, engine)) %}
       {% elif kind == 'text' %}
         {% do sql.append(token) %}

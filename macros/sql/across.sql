@@ -13,7 +13,7 @@
     {% for column in columns %}
       {% set index = loop.index0 %}
       {% for label in templates %}
-        {% set labelled = modules.re.split('\\{\\{\\s*fn\\s*\\}\\}|\\{\\.?fn\\}', pattern) | join(label) %}
+        {% set labelled = (label | string).join(modules.re.split('\\{\\{\\s*fn\\s*\\}\\}|\\{\\.?fn\\}', pattern)) %}
         {% do aliases.append(vocab._named(labelled, column)) %}
         {% do outputs.append(expressions[label][index] ~ ' as ' ~ vocab._alias(aliases[-1], engine)) %}
       {% endfor %}
@@ -24,7 +24,7 @@
   {{ return(sql ~ ',' if sql and final_comma else sql) }}
 {% endmacro %}
 
-{# A pattern for a name, filled in as plain text. #}
+{# A pattern for a name, filled in as plain text. The Rust engine's join filter skips a leading empty part. #}
 {% macro _named(pattern, name) %}
-  {{ return(modules.re.split('\\{\\{\\s*var\\s*\\}\\}|\\{var\\}|\\{\\.col\\}', pattern) | join(name)) }}
+  {{ return(name.join(modules.re.split('\\{\\{\\s*var\\s*\\}\\}|\\{var\\}|\\{\\.col\\}', pattern))) }}
 {% endmacro %}

@@ -50,8 +50,8 @@
     {% if family != at.family %}
       {% set cast = casts.get(at.family ~ '>' ~ family) %}
       {% if not cast %}{{ return({'family': target, 'value': column['sql'], 'impossible': 'is ' ~ column['type'] ~ ', which cannot become ' ~ target}) }}{% endif %}
-      {% if cast[1] and not (places is not none and at.family == 'timestamp') %}{% do tests.append('not (' ~ cast[1] | join(at.value) ~ ')') %}{% endif %}
-      {% set at.value = 'round(' ~ cast[0] | join(at.value) ~ ', ' ~ places ~ ')' if family == 'rounded' else cast[0] | join(at.value) %}
+      {% if cast[1] and not (places is not none and at.family == 'timestamp') %}{% do tests.append('not (' ~ at.value.join(cast[1]) ~ ')') %}{% endif %}
+      {% set at.value = 'round(' ~ at.value.join(cast[0]) ~ ', ' ~ places ~ ')' if family == 'rounded' else at.value.join(cast[0]) %}
       {% set at.family = 'decimal' if family == 'rounded' else family %}
     {% endif %}
   {% endfor %}

@@ -13,12 +13,12 @@
     {% set step = vocab._recipe_step(column, reading, vocabulary['recipes'][recipe]) %}
     {% if not step and not column['present'] %}{% do names.append(name) %}{% do outputs.append(column['sql']) %}{% endif %}
     {% for pattern, template in (step[1] if step else []) %}
-      {% set named = vocab._named(split('\\{\\{\\s*rest\\s*\\}\\}', pattern) | join(vocab._around_term(name, step[0][0])[0][2]), name) %}
+      {% set named = vocab._named(vocab._around_term(name, step[0][0])[0][2].join(split('\\{\\{\\s*rest\\s*\\}\\}', pattern)), name) %}
       {% set name_parts = split('\\{\\{\\s*value\\s*\\}\\}', named) %}
-      {% set sql_parts = vocab._fill([name], split("'\\{\\{\\s*value\\s*\\}\\}'|\\{\\{\\s*value\\s*\\}\\}", template) | join('\u0003'), '').split('\u0003') %}
+      {% set sql_parts = vocab._fill([name], '\u0003'.join(split("'\\{\\{\\s*value\\s*\\}\\}'|\\{\\{\\s*value\\s*\\}\\}", template)), '').split('\u0003') %}
       {% for text, literal in (vocab._promised_values(column, reading, vocabulary, engine) if name_parts[1:] or sql_parts[1:] else [['', '']]) %}
-        {% do names.append(name_parts | join(modules.re.sub('[\\W_]+', '_', text | lower).strip('_'))) %}
-        {% do outputs.append(sql_parts | join(literal) ~ ' as ' ~ (column['sql'] if names[-1] == name else vocab._alias(names[-1], engine))) %}
+        {% do names.append(modules.re.sub('[\\W_]+', '_', text | lower).strip('_').join(name_parts)) %}
+        {% do outputs.append(literal.join(sql_parts) ~ ' as ' ~ (column['sql'] if names[-1] == name else vocab._alias(names[-1], engine))) %}
       {% endfor %}
     {% endfor %}
   {% endfor %}

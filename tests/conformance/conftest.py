@@ -1,0 +1,56 @@
+"""One project, built once per engine, whose results every test in this folder reads."""
+
+import json
+import re
+
+import pytest
+from dbt_project import DbtProject
+from engines import ENGINES
+
+from conformance import cases
+
+MARKS = {"duckdb": [], "trino": [pytest.mark.trino]}
+
+
+class Built:
+    def __init__(self, name, run):
+        self.name = name
+        self.run = run
+        self._shown = dict(json.loads(line) for line in re.findall(r"SHOWN (.*) END", run.output))
+
+    def shown(self, name):
+        assert name in self._shown, self.run.output[-6000:]
+        return self._shown[name]
+
+    def rows(self, model):
+        """In order, as dicts with lower-cased keys and values as text, but for numbers and booleans."""
+        rows = ({key.lower(): _value(value) for key, value in row.items()} for row in self.shown(model))
+        return sorted(rows, key=lambda row: [str(value) for value in row.values()])
+
+    def findings(self, test):
+        """From the table that --store-failures kept."""
+        found = [((row["column_name"], row["rule"]), row["n_failing"]) for row in self.rows(test)]
+        assert len(found) == len(dict(found)), found
+        return {(str(column).lower(), rule): count for (column, rule), count in found}
+
+
+def _value(text):
+    if text is not None and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?", text):
+        return float(text)
+    return {"true": True, "false": False}.get(str(text).lower(), text)
+
+
+@pytest.fixture(
+    scope="session",
+    params=[
+        pytest.param(name, marks=[*MARKS.get(name, [pytest.mark.matrix]), pytest.mark.xdist_group(name)])
+        for name in ENGINES
+    ],
+)
+def built(request, tmp_path_factory):
+    with ENGINES[request.param]() as setup:
+        folder = tmp_path_factory.mktemp("conformance")
+        # The generated files are the same for every engine, so they come from a parse on DuckDB.
+        project = DbtProject(folder, cases.files(setup.output["type"]), **cases.CONFIG).generate()
+        project = DbtProject(project.root, {}, *setup, **cases.CONFIG)
+        return Built(request.param, project.dbt("build", "--store-failures", "--no-partial-parse"))

@@ -1,0 +1,1 @@
+{{ vocab.summarize(ref('trips'), by='cat_size') }}

@@ -1,0 +1,1 @@
+select {{ vocab.normalize_code('nm_city') }} as code from {{ ref('cities_twice') }}

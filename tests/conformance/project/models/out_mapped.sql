@@ -1,0 +1,1 @@
+{{ vocab.join_mapping(ref('visits'), 'nm_city', ref('cities')) }}

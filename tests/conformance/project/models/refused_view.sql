@@ -1,0 +1,1 @@
+{{ config(materialized='view') }}{{ vocab.conform(ref('raw_bad'), rename={'day': 'dt_a'}) }}

@@ -1,0 +1,34 @@
+name: conformance
+extends: stubs
+applies_to: [path:models/governed]
+names:
+  - "{measure}_{detail+}_{number?}"
+  - "{measure}_{word+}"
+  - "{word+}_{suffix}"
+levels:
+  measure:
+    n: {fill_null: 0}
+  detail:
+    lat: {min: -90, max: 90}
+    state: {pattern: '[A-Z]{2}', lookup: {seed: states, column: cd_state}}
+    odd: {values: ["it's", 'a\b', "{{var}} -- ;", 010]}
+    even: {sql: "{{ var }} % 2 = 0 -- no odd ones"}
+    modern: {min: 2000-01-01}
+    speed: {max: 200, severity: warn}
+    refund: {min: 0, settles_after: 30 days}
+    price: {round: 2}
+    size: {values: [S, X-L]}
+    email: An address
+  suffix:
+    flag: {type: boolean, aggregates: {sum: count, avg: share}}
+    count: {type: integer, not_null: true, aggregates: {sum: count}}
+    share: {type: number, min: 0, max: 1}
+exceptions:
+  - {model: broken, column: n_excused, rule: not_null, reason: Unknown before 2020}
+  - {model: nested, column: trip*, rule: name, reason: Structs}
+recipes:
+  features:
+    amt: {"val_{{rest}}_z": "({{var}} - min({{var}}) over ()) * 2"}
+    cat: {"ind_{{rest}}_{{value}}": "case when {{var}} = {{value}} then 1 else 0 end"}
+    email: "case when {{var}} is not null then '***' end"
+    lat: {}

@@ -1,0 +1,170 @@
+"""The engines that the conformance suite and the benchmarks run on. Each starts, yields its setup, and stops."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from dbt_project import DUCKDB
+from environments import conda_environment, environment
+
+
+class Setup(NamedTuple):
+    output: dict
+    """The target in profiles.yml."""
+    program: Path | None = None
+    environment: dict | None = None
+
+
+def _dbt(name, *requirements):
+    return environment(name, *requirements) / "dbt"
+
+
+def _adapters():
+    return _dbt(
+        "adapters", "dbt-core==1.11.*", "dbt-postgres", "dbt-spark[session]", "pyspark==3.5.*", "dbt-trino"
+    )
+
+
+def _free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def duckdb(version=None):
+    if version is None:
+        yield Setup(DUCKDB)
+        return
+    # dbt-core 1.12 asks for a parser whose install downloads a binary, and runs without it.
+    excluded = Path(__file__).with_name("excluded-packages.txt")
+    yield Setup(
+        DUCKDB, _dbt(f"dbt-{version}", f"dbt-core=={version}.*", "dbt-duckdb", f"--excludes={excluded}")
+    )
+
+
+@contextmanager
+def rust():
+    # Without this library on the path, the engine would try to download a driver.
+    library = conda_environment("libduckdb") / "lib"
+    assert (library / "libduckdb.so").exists()
+    program = _dbt("dbt-2.0", "--prerelease=allow", "dbt-core==2.0.0a4")
+    yield Setup(DUCKDB, program, {"LD_LIBRARY_PATH": str(library)})
+
+
+@contextmanager
+def postgres():
+    found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
+    assert any(found), "PostgreSQL's server programs are not installed"
+    programs, port = Path(next(filter(None, found))).parent, _free_port()
+    user = "postgres" if os.geteuid() == 0 else None  # The server refuses to run as root.
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+        call = partial(subprocess.run, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
+        call(
+            [
+                programs / "initdb",
+                "-A",
+                "trust",
+                "-U",
+                "vocab",
+                "-E",
+                "UTF8",
+                "--locale=C.UTF-8",
+                "-N",
+                "data",
+            ]
+        )
+        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
+        call([programs / "pg_ctl", "-D", "data", "-o", options, "-l", "log", "-w", "start"])
+        try:
+            login = {"host": "127.0.0.1", "port": port, "user": "vocab", "password": "", "dbname": "postgres"}
+            yield Setup({"type": "postgres", "schema": "main", "threads": 2, **login}, _adapters())
+        finally:
+            call([programs / "pg_ctl", "-D", "data", "-m", "immediate", "stop"])
+
+
+@contextmanager
+def spark(master="local[2]"):
+    program = _adapters()
+    settings = {
+        "spark.master": master,
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.legacy.createHiveTableByDefault": "false",
+        "spark.driver.host": "127.0.0.1",
+    }
+    output = {"type": "spark", "method": "session", "host": "localhost", "schema": "main"}
+    with tempfile.TemporaryDirectory() as folder:
+        variables = {
+            "SPARK_LOCAL_IP": "127.0.0.1",
+            "SPARK_HOME": str(next(program.parents[1].glob("lib/*/site-packages/pyspark"))),
+            "SPARK_SCALA_VERSION": "2.12",
+            "SPARK_LOCAL_DIRS": folder,
+        }
+        yield Setup(output | {"server_side_parameters": settings}, program, variables)
+
+
+@contextmanager
+def trino():
+    home, port = conda_environment("trino-server"), _free_port()
+    launcher = next(home.glob("opt/trino*/bin/launcher"))
+    with tempfile.TemporaryDirectory() as folder:
+        files = {
+            "config.properties": (
+                f"coordinator=true\nhttp-server.http.port={port}\ndiscovery.uri=http://127.0.0.1:{port}\n"
+            ),
+            "node.properties": "node.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1\n",
+            "jvm.config": "-Xmx3G\n-Djdk.attach.allowAttachSelf=true\n-Duser.timezone=UTC\n",
+            "catalog/memory.properties": "connector.name=memory\n",
+        }
+        (Path(folder) / "catalog").mkdir()
+        for name, text in files.items():
+            (Path(folder) / name).write_text(text)
+        with (Path(folder) / "server.log").open("w") as log:
+            command = [launcher, "run", "--etc-dir", folder, "--data-dir", Path(folder) / "data"]
+            variables = os.environ | {"PATH": f"{home / 'bin'}:{os.environ['PATH']}"}
+            server = subprocess.Popen(command, stdout=log, stderr=log, env=variables, start_new_session=True)
+        try:
+            _wait_for_trino(server, port, Path(folder) / "server.log")
+            login = {"host": "127.0.0.1", "port": port, "user": "vocab", "database": "memory"}
+            yield Setup({"type": "trino", "schema": "main", "threads": 2, **login}, _adapters())
+        finally:
+            os.killpg(server.pid, signal.SIGKILL)
+            server.wait()
+
+
+def _wait_for_trino(server, port, log):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(300):
+        time.sleep(1)
+        assert server.poll() is None, log.read_text()[-3000:]
+        if "SERVER STARTED" in log.read_text():
+            with direct.open(f"http://127.0.0.1:{port}/v1/info") as answer:
+                if b'"starting":false' in answer.read():
+                    return
+    raise TimeoutError(log.read_text()[-3000:])
+
+
+ENGINES = {
+    "duckdb": duckdb,
+    "duckdb-dbt1.10": partial(duckdb, "1.10"),
+    "duckdb-dbt1.12": partial(duckdb, "1.12"),
+    "duckdb-dbt2.0": rust,
+    "postgres": postgres,
+    "spark": spark,
+    "spark-cluster": partial(spark, "local-cluster[2,1,1024]"),
+    "trino": trino,
+}
