@@ -27,11 +27,13 @@ def print_report(report: "Report", output_format: str) -> None:
         print_json(report)
         return
     lines = [*map(finding_line, report.findings), *unchecked_lines(report.unchecked)]
-    summary = f"{count(len(report.findings), 'finding')} in {count(report.checked, 'column')}"
-    gaps = len({item.model for item in report.unchecked})
-    click.echo(
-        "\n".join([*lines, summary + (f"; {count(gaps, 'table')} not fully checked." if gaps else ".")])
-    )
+    click.echo("\n".join([*lines, summary(len(report.findings), report.checked, report.unchecked)]))
+
+
+def summary(n_findings: int, checked: int, unchecked: list["Unchecked"]) -> str:
+    gaps = len({item.model for item in unchecked})
+    ending = f"; {count(gaps, 'table')} not fully checked." if gaps else "."
+    return f"{count(n_findings, 'finding')} in {count(checked, 'column')}{ending}"
 
 
 def finding_line(finding: "Finding") -> str:

@@ -84,7 +84,7 @@ class Manifest:
     def governed(self, vocabulary: Vocabulary, with_disabled: bool = False) -> list[Node]:
         """The nodes in `applies_to`. A selector that matches nothing is an error."""
         spec, nodes = vocabulary.spec, [*self.nodes.values(), *self.disabled.values()]
-        if spec.applies_to is None and not matching(nodes, None):
+        if spec.applies_to in (None, [ROOT_MODELS]) and not matching(nodes, None):
             packages = sorted({f"package:{node.package}" for node in nodes if node.kind == "model"})
             advice = f"Set `applies_to: [{', '.join(packages)}]`." if packages else "Add a model."
             raise VocabError(f"the project has no models of its own to govern. {advice}", vocabulary.path)
@@ -107,7 +107,7 @@ def select(nodes: list[Node], selectors: Iterable[str] | None, place: str = "--s
             found = matching(nodes, [selector])
         except ValueError as error:
             raise VocabError(f'"{selector}" {error}', place) from None
-        if not found:
+        if not found and selector != ROOT_MODELS:
             handles = {h.removeprefix("name:") for node in nodes for h in node.handles} - {ROOT_MODELS}
             known = {h.rpartition("/")[0] if h.startswith("path:") else h for h in handles}
             raise VocabError(f'"{selector}" matches nothing. {suggest(selector, sorted(known))}', place)

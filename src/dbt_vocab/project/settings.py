@@ -23,11 +23,15 @@ _ENV_VAR = re.compile(r"""\{\{\s*env_var\(\s*['"](\w+)['"]\s*(?:,\s*['"]([^'"]*)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
+    return parse_yaml(read_bytes(path, limit_mb=20), path)
+
+
+def parse_yaml(content: bytes | str, path: Path) -> dict[str, Any]:
     """One of dbt's own YAML files, read as dbt reads it."""
     from yaml import YAMLError
     from yaml.constructor import SafeConstructor
 
-    node = compose(read_bytes(path, limit_mb=20), path)
+    node = compose(content, path)
     try:
         data = (SafeConstructor().construct_document(node) if node else None) or {}
     except (YAMLError, ValueError) as error:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from dbt_vocab.project.artifacts import broken, read_artifact
+from dbt_vocab.project.catalog import read_catalog
 from dbt_vocab.project.manifest import Node
 from dbt_vocab.project.settings import Project
 from dbt_vocab.vocabulary.contract import SNAPSHOT_COLUMNS, Column, with_fields
@@ -22,15 +22,8 @@ class Table(NamedTuple):
 
 
 def tables_of(project: Project, nodes: Iterable[Node]) -> list[Table]:
-    path, catalog = project.target_dir / "catalog.json", {}
-    if path.is_file():
-        raw = read_artifact(path, "catalog")
-        try:
-            entries = raw["nodes"] | (raw.get("sources") or {})
-            catalog = {key: _catalog_types(entry) for key, entry in entries.items()}
-        except (KeyError, TypeError, AttributeError) as error:
-            raise broken(path, "catalog", f"an entry is incomplete ({error})") from None
-    return [_table(node, catalog.get(node.id), path.is_file()) for node in nodes]
+    catalog = read_catalog(project)
+    return [_table(node, catalog.get(node.id), bool(catalog)) for node in nodes]
 
 
 def declared_columns(node: Node) -> dict[str, dict[str, Any]]:
@@ -53,12 +46,7 @@ def as_columns(types: dict[str, str | None]) -> list[Column]:
     return list(columns.values())
 
 
-def _catalog_types(entry: dict[str, Any]) -> dict[str, str | None]:
-    columns = sorted(entry["columns"].values(), key=lambda column: column.get("index") or 0)
-    return {column["name"]: column["type"] for column in columns}
-
-
-def _table(node: Node, built: dict[str, str | None] | None, has_catalog: bool) -> Table:
+def _table(node: Node, built: Mapping[str, str | None] | None, has_catalog: bool) -> Table:
     types = dict(built or {})
     known = {column.name.lower() for column in as_columns(types)}
     declared = declared_columns(node)

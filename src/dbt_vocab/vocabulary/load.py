@@ -61,8 +61,8 @@ def _read(path: Path, content: bytes, read: Reader, chain: tuple[Path, ...]) -> 
             f'"extends" names no preset and no file: {parent}. {suggest(parent, PRESETS)}', place
         )
     base, base_places = _read(parent_path, inherited, read, chain)
-    if not preset:
-        base.pop("name", None)
+    if not preset or data.keys() & {"levels", "names", "rules"}:
+        base.pop("name", None)  # Failures name the vocabulary in force, and this is another one.
     return _merge(base, data, (), base_places, places), base_places | places
 
 

@@ -18,5 +18,8 @@ def promises_in_words(rules: Iterable[Rule]) -> str:
 
 def inert(text: str) -> str:
     """The text as dbt must be given it for neither Jinja nor the docs site's HTML to act on it."""
-    no_html = re.sub(r"<(?=[A-Za-z/!?])", "&lt;", text)
-    return re.sub(r"\{(?=[{%#]|\Z)", "{{ '{' }}", no_html)
+    return no_jinja(re.sub(r"<(?=[A-Za-z/!?])", "&lt;", text))
+
+
+def no_jinja(text: str) -> str:
+    return re.sub(r"\{(?=[{%#]|\Z)", "{{ '{' }}", text)

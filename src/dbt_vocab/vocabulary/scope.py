@@ -11,11 +11,14 @@ from dbt_vocab.vocabulary.patterns import glob, whole
 
 METHODS = ("path", "tag", "package", "source")
 ROOT_MODELS = "root:model"
+"""The default scope. Users may list it beside others, even while the project has no model of its own."""
 ANY_VERSION = r"(?:\.v[^.]+)?"
 
 
 def selector_regex(selector: str) -> str:
     """Raises ValueError, with problem and fix, for a text that is no selector."""
+    if selector == ROOT_MODELS:
+        return ROOT_MODELS
     method, colon, value = (text.strip() for text in selector.replace("\\", "/").partition(":"))
     if not colon:
         method, value = ("path" if "/" in method else "name"), method
