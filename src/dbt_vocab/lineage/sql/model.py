@@ -110,14 +110,17 @@ def _kind(distance: int, same_name: bool) -> Kind:
 def _digest(value: Value, known: dict[Value, str]) -> str:
     """Layout, comments, aliases and the addresses of tables do not count."""
     if value not in known:
-        parts: list[object] = [_digest(each, known) for each in value.inputs] or [*value.origins]
+        inputs = [digest for each in value.inputs if (digest := _digest(each, known))]
+        parts: list[object] = [*(inputs or value.origins)]
         for node in (node for root in value.syntax for node in root.dfs(prune=_is_input)):
             plain = {} if _is_input(node) else node.args
             parts += [node.key, [child.arg_key for child in node.iter_expressions() if plain]]
             parts += [
                 (key, arg) for key, arg in plain.items() if arg and not isinstance(arg, (exp.Expr, list))
             ]
-        known[value] = blake2b(repr(parts).encode(), digest_size=12).hexdigest()
+        # A step that adds nothing, such as `select *` from a CTE, leaves the digest as it was.
+        same = parts == inputs and len(inputs) < 2
+        known[value] = "".join(inputs) if same else blake2b(repr(parts).encode(), digest_size=12).hexdigest()
     return known[value]
 
 

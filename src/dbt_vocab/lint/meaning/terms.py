@@ -47,7 +47,7 @@ def rename_conflict(vocabulary: Vocabulary, old: str, new: str) -> str | None:
 
 
 def _is_wider(before: Rule, after: Rule) -> bool:
-    """Whether `before` names a value that `after` refuses, or has another scale, as per cent and shares do."""
+    """Whether `before` names a value that `after` refuses, or has another scale: per cent, not a share."""
     if isinstance(before, Max) and isinstance(after, Max):
         return before.bound != after.bound
     if isinstance(before, (Min, Max)) and isinstance(after, (Min, Max)):
