@@ -1,0 +1,70 @@
+"""What the readers give the checks, and what the checks give back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from dbt_vocab.check.database import Database
+from dbt_vocab.findings import Finding
+from dbt_vocab.vocabulary.contract import Column
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextFormat:
+    """How a text file is written. Each is worked out from the file unless it is given."""
+
+    encoding: str | None = None
+    delimiter: str | None = None
+    header_line: int | None = None
+    decimal: Literal[".", ","] | None = None
+    date_format: str | None = None
+    nulls: Sequence[str] | None = None
+
+
+class Row(Struct):
+    number: int
+    """From 1, among the rows of data."""
+    values: dict[str, str | None]
+
+
+class DataFinding(Finding, kw_only=True):
+    n_failing: int | None
+    """Rows; None for `name`, and for `type` where the file declares the type."""
+    rows: list[Row] | None = None
+
+
+class Written(NamedTuple):
+    """SQL about the text that a column was cast from."""
+
+    text: str
+    misfit: str | None = None
+    """True for a value that does not fit the column's type, and so became null."""
+    doubt: str | None = None
+    """True for a value that may or may not stand for null."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    label: str
+    path: Path | None
+    database: Database
+    sql: str
+    """What follows `from`."""
+    columns: list[Column]
+    """Fields of structs included."""
+    has_statistics: bool = False
+    """Whether a query reads only the columns that it names, and skips rows by their minimum and maximum."""
+    is_view: bool = False
+    written: Mapping[Column, Written] = field(default_factory=dict)
+    """Empty unless the file is untyped."""
+    restore: Callable[[Sequence[str]], str] | None = None
+    """For an untyped file, the query of its typed rows, given the names of those to leave as text."""
+    gap: str | None = None
+    """Why the table cannot be read."""
+
+    @property
+    def place(self) -> object:
+        return self.path or self.label

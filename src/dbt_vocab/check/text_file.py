@@ -1,0 +1,73 @@
+"""A text file, which may be gzipped, as Python and DuckDB each read it."""
+
+import codecs
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import NamedTuple, TextIO
+
+from dbt_vocab.check.database import path_literal
+from dbt_vocab.errors import VocabError
+
+NOT_UTF8 = (
+    "the text is not UTF-8. Name its encoding with --encoding, such as cp1252 for a western European "
+    "spreadsheet, or save it as UTF-8."
+)
+_CHUNK = 1 << 20
+
+
+class TextFile(NamedTuple):
+    path: Path
+    """The user's file, which messages name."""
+    content: Path
+    encoding: str
+    gzipped: bool
+
+    @classmethod
+    def of(cls, path: Path, encoding: str | None) -> "TextFile":
+        gzipped = first_bytes(path).startswith(b"\x1f\x8b")
+        marked = first_bytes(path).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        try:
+            "".encode(encoding or "utf-8")
+            name = codecs.lookup(encoding or ("utf-16" if marked else "utf-8")).name
+        except LookupError:
+            raise VocabError(f'"{encoding}" is no encoding. Try cp1252 or utf-16.', "--encoding") from None
+        return cls(path, path, "utf-8-sig" if name == "utf-8" else name, gzipped)
+
+    @property
+    def is_utf8(self) -> bool:
+        return self.encoding == "utf-8-sig"
+
+    @property
+    def arguments(self) -> str:
+        """The first arguments of one of DuckDB's readers."""
+        compression = "gzip" if self.gzipped else "uncompressed"
+        return f"{path_literal(self.content)}, compression = '{compression}', hive_partitioning = false"
+
+    @contextmanager
+    def open(self) -> Iterator[TextIO]:
+        try:
+            with (gzip.open if self.gzipped else open)(self.content, "rt", encoding=self.encoding) as text:
+                yield text
+        except UnicodeError:
+            wrong = f"the text is not {self.encoding}. Name its encoding with --encoding."
+            raise VocabError(NOT_UTF8 if self.is_utf8 else wrong, self.path) from None
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            raise VocabError("the gzip data is broken or cut short. Get the file anew.", self.path) from None
+
+    def plain_copy(self, scratch: Path) -> "TextFile":
+        """The same lines as DuckDB wants them: in UTF-8, all with one line end, and none of spaces alone."""
+        with self.open() as text, NamedTemporaryFile("wb", dir=scratch, delete=False) as copy:
+            starts_line = True
+            while line := text.readline(_CHUNK):
+                copy.write(b"\n" if starts_line and line.isspace() else line.encode())
+                starts_line = line.endswith("\n")
+        return TextFile(self.path, Path(copy.name), "utf-8-sig", gzipped=False)
+
+
+def first_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(16)

@@ -1,0 +1,103 @@
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dbt_vocab.cli import options, output
+
+if TYPE_CHECKING:
+    from dbt_vocab.findings import Finding
+    from dbt_vocab.project.settings import Project
+
+CLEAR_LINE = "\r\x1b[K"
+
+
+@click.command("check")
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path())
+@click.option("--output", "-o", "output_file", type=options.FILE, help="Write the rows, typed, as Parquet.")
+@click.option(
+    "--show-rows",
+    type=click.IntRange(0, 1000),
+    default=0,
+    metavar="N",
+    help="Offending rows to show per finding.",
+)
+@options.select
+@click.option("--encoding", metavar="NAME", help="Of a text file that is not UTF-8, such as cp1252.")
+@click.option("--delimiter", metavar="CHARACTER", help='Between fields, or "tab". Default: from the file.')
+@click.option(
+    "--header-line", type=click.IntRange(1), metavar="N", help="Default: the first below any title."
+)
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark. Default: from the values.")
+@click.option("--date-format", metavar="FORMAT", help="Such as %d/%m/%Y. Default: from the values.")
+@click.option(
+    "--null", "nulls", multiple=True, metavar="WORD", help="Stands for null in every column. Repeatable."
+)
+@options.vocab
+@options.output_format()
+@options.project
+def command(
+    project: "Project",
+    paths: tuple[str, ...],
+    vocab_file: Path | None,
+    output_file: Path | None,
+    show_rows: int,
+    select: list[str],
+    output_format: str,
+    **text_format: Any,
+) -> None:
+    """Check CSV, TSV, Parquet, JSON Lines and DuckDB files against the vocabulary. Needs no dbt.
+
+    In a file without types, each column's name decides its type.
+
+    \b
+    Example:
+      vocab check trips.csv --show-rows 3 --output trips.parquet
+      vocab check "exports/**/*.parquet" warehouse.duckdb
+    """
+    from dbt_vocab.check import TextFormat, check
+
+    with _progress_line() as progress:
+        report = check(
+            paths,
+            options.load_vocabulary(project, vocab_file),
+            select=select,
+            show_rows=show_rows,
+            output=output_file,
+            text_format=TextFormat(**text_format | {"nulls": text_format["nulls"] or None}),
+            project_dir=project.root if project.exists else None,
+            progress=progress,
+        )
+    if output_format == "text":
+        for finding in report.findings:
+            finding.message += "".join(_row_lines(finding))
+    output.print_report(report, output_format)
+    if output_file:
+        kept = [f.column or "" for f in report.findings if f.rule == "type" and getattr(f, "n_failing", None)]
+        note = f", with {', '.join(kept)} left as text so that no value is lost" if kept else ""
+        output.progress(f"Wrote {output_file}{note}.")
+    if report.failed:
+        raise SystemExit(1)
+
+
+def _row_lines(finding: "Finding") -> Iterator[str]:
+    """The offending column first. `repr` keeps line breaks and escape codes off the terminal."""
+    for row in getattr(finding, "rows", None) or []:
+        values = sorted(row.values.items(), key=lambda item: item[0] != finding.column)
+        cells = (f"{name}={'null' if value is None else repr(value[:200])}" for name, value in values)
+        yield f"\n    row {row.number}: {', '.join(cells)}"
+
+
+@contextmanager
+def _progress_line() -> Iterator[Callable[[str, float], None] | None]:
+    """On a terminal, one line that is written over and then cleared."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    try:
+        yield lambda label, done: click.echo(f"{CLEAR_LINE}Checking {label}: {done:.0%}", err=True, nl=False)
+    finally:
+        click.echo(CLEAR_LINE, err=True, nl=False)
