@@ -143,7 +143,7 @@ def test_never_overwrites(column_list, name):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["--preset", "stub"], 'Did you mean "stubs"?'), (["--select", "a"], "trim the file")],
+    [(["--preset", "stub"], 'Did you mean "stubs"?'), (["--select", "a"], "matches no name")],
 )
 def test_bad_options_write_nothing(column_list, arguments, message):
     result = vocab("init", "--columns", column_list(ENGLISH), *arguments)

@@ -13,10 +13,11 @@ from dbt_vocab.errors import VocabError
 from dbt_vocab.findings import Unchecked
 from dbt_vocab.project import package
 from dbt_vocab.project.column_list import read_column_list
+from dbt_vocab.project.column_list_selection import select_tables
+from dbt_vocab.project.drift import STALE_MANIFEST, best_artifacts
 from dbt_vocab.project.manifest import Node, matching, select
-from dbt_vocab.project.parse import current_manifest
 from dbt_vocab.project.settings import Project
-from dbt_vocab.project.tables import Table, tables_of
+from dbt_vocab.project.tables import Table
 from dbt_vocab.vocabulary.families import LABEL, families_of
 from dbt_vocab.vocabulary.shapes import MAX_NAME_LENGTH
 
@@ -79,13 +80,13 @@ def gather(
     project: Project, columns_file: Path | None, selectors: Sequence[str], notify: Callable[[str], None]
 ) -> tuple[list[Table], list[str] | None]:
     """The tables to read, and the selectors that picked them unless they are the project's own models."""
-    if columns_file and selectors:
-        raise VocabError("--select picks from a dbt project. With --columns, trim the file instead.")
     if columns_file:
-        return read_column_list(columns_file), None
-    nodes = list(current_manifest(project, notify).nodes.values())
+        return select_tables(read_column_list(columns_file), selectors), None
+    artifacts = best_artifacts(project, notify)
+    nodes = list(artifacts.manifest.nodes.values())
     scope = list(selectors) or _installed_scope(nodes)
-    return tables_of(project, select(nodes, scope)), scope
+    tables = artifacts.tables(select(nodes, scope))
+    return [table if artifacts.fresh else table._replace(gap=STALE_MANIFEST) for table in tables], scope
 
 
 def survey(tables: Iterable[Table]) -> Survey:

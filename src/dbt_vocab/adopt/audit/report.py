@@ -26,6 +26,6 @@ def audit(tables: list[Table]) -> Audit:
     lexicon = Lexicon(found.names)
     findings = [*word_findings(lexicon), *twin_findings(lexicon), *type_findings(lexicon)]
     findings.sort(key=lambda finding: (-finding.confidence, -finding.n_odd, finding.message))
-    reason = "a source, whose names are its loader's; audit sources apart from models"
+    reason = "a source, whose names are its loader's; audit it with --select 'source:*'"
     left_out = [Unchecked(t.label, reason) for t in tables if own and t.label.startswith("source:")]
     return Audit(findings, found.size, found.unchecked + left_out)

@@ -1,4 +1,6 @@
 import shlex
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,12 +10,14 @@ from dbt_vocab.cli import options, output
 from dbt_vocab.errors import VocabError
 
 if TYPE_CHECKING:
-    from dbt_vocab.adopt.init.draft import Draft
     from dbt_vocab.project.settings import Project
 
 
 @click.command("init")
 @click.option("--preset", metavar="NAME", help="Start from dbt_labs or stubs, not from the project's habits.")
+@click.option(
+    "--baseline", is_flag=True, help="Also accept today's findings, as lint --update-baseline does."
+)
 @options.columns
 @options.select
 @options.vocab
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
 def command(
     project: "Project",
     preset: str | None,
+    baseline: bool,
     columns_file: Path | None,
     select: list[str],
     vocab_file: Path | None,
@@ -33,7 +38,7 @@ def command(
 
     \b
     Example:
-      dbt docs generate && vocab init
+      dbt docs generate && vocab init --baseline
     """
     from dbt_vocab.adopt.init.draft import draft, preset_named
     from dbt_vocab.adopt.survey import gather
@@ -49,22 +54,39 @@ def command(
     result = draft(path, name, tables, scope, preset)
     writer.write({path: result.text})
 
-    step = _next_step(result, project, columns_file, vocab_file)
+    given = _given(project, columns_file, vocab_file)
+    step = shlex.join(["vocab", "lint", *given])
     if output_format == "json":
         counts = {"terms": result.terms, "checked": result.checked, "flagged": result.flagged}
         output.print_json({"path": path, **counts, "unchecked": result.unchecked, "next": step})
-        return
-    for line in output.unchecked_lines(result.unchecked):
-        click.echo(line)
-    fit = f"{result.flagged:,} of {output.count(result.checked, 'column')} break it today"
-    click.echo(f"Wrote {path} with {output.count(result.terms, 'term')}; {fit}. Read it, and edit it freely.")
-    click.echo(f"Next: {step}")
+    else:
+        fit = f"{result.flagged:,} of {output.count(result.checked, 'column')} break its shapes or types"
+        wrote = f"Wrote {path} with {output.count(result.terms, 'term')}; {fit}. Read it, and edit it freely."
+        gaps = [] if baseline else output.unchecked_lines(result.unchecked)
+        click.echo("\n".join([*gaps, wrote, *([] if baseline else [f"Next: {step}"])]))
+    if baseline:
+        _accept_findings(project, columns_file, vocab_file)
 
 
-def _next_step(
-    result: "Draft", project: "Project", columns_file: Path | None, vocab_file: Path | None
-) -> str:
-    given = {"--columns": columns_file, "--vocab": vocab_file}
-    given["--project-dir"] = None if Path.cwd().is_relative_to(project.root.resolve()) else project.root
-    same = [word for option, path in given.items() if path for word in (option, str(path))]
-    return shlex.join(["vocab", "lint", *same, *["--update-baseline"] * bool(result.flagged)])
+def _given(project: "Project", columns_file: Path | None, vocab_file: Path | None) -> list[str]:
+    """The options that the next command needs too."""
+    paths = {"--columns": columns_file, "--vocab": vocab_file}
+    paths["--project-dir"] = None if Path.cwd().is_relative_to(project.root.resolve()) else project.root
+    return [word for option, path in paths.items() if path for word in (option, str(path))]
+
+
+def _accept_findings(project: "Project", columns_file: Path | None, vocab_file: Path | None) -> None:
+    """Lint's report is progress here, and it ends with the next step."""
+    from dbt_vocab.cli.commands import lint
+
+    with redirect_stdout(sys.stderr):
+        click.get_current_context().invoke(
+            lint.command,
+            update_baseline=True,
+            columns_file=columns_file,
+            vocab_file=vocab_file,
+            project_dir=project.root,
+            profiles_dir=project.profiles_dir,
+            target=project.target,
+            target_path=project.target_path,
+        )
