@@ -44,6 +44,7 @@ def odd(finding):
         ("orderid", "order_id", "joined", ["order_id", "orderid"]),
         ("OrderId", "order_id", "case", ["OrderId", "order_id"]),
         ("código_loja", "codigo_loja", "case", ["codigo_loja", "código_loja"]),
+        ("co\u0301digo_loja", "codigo_loja", "case", ["codigo_loja", "co\u0301digo_loja"]),
         ("user_id:varchar", "user_id:bigint", "mixed_types", ["user_id"]),
         ("is_paid:text", "is_new:boolean", "misleading", ["is_"]),
         ("order_is_paid:date", "order_id:int", "misleading", ["is_"]),
@@ -116,6 +117,14 @@ def test_sources_are_audited_apart_from_models(audit):
     assert (found(report), report["checked"]) == ([], 2)
     assert [item["model"] for item in report["unchecked"]] == ["source:shop.users"]
     assert found(audit(**source)) == [("misleading", ["is_"])]
+
+
+def test_select_on_a_column_list(column_list):
+    columns = column_list({"users": "is_old:text", "source:shop.users": "is_new:text"})
+    result = vocab("audit", "--columns", columns, "--select", "source:*", "--format", "json")
+    assert [odd(finding) for finding in json.loads(result.stdout)["findings"]] == [
+        ["source:shop.users.is_new"]
+    ]
 
 
 def test_lists_what_it_could_not_read(audit):

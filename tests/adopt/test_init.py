@@ -77,7 +77,7 @@ def test_learns_types_and_gives_the_evidence(init):
     ],
 )
 def test_other_languages_and_habits(init, pattern, expected):
-    vocabulary = init({"a": each(pattern)})
+    vocabulary = init({"a": each(pattern), "b": each(pattern)})
     assert types(vocabulary) == expected
     written = yaml.safe_load(Path("vocab.yml").read_text())["levels"]
     assert {word for level in written.values() for word in level} == set(vocabulary.terms)
@@ -98,6 +98,7 @@ def test_with_no_types_it_warns(init):
     [
         ("{0}_is_open:boolean", ["shop_is_new"]),
         ("{0}_count_2:int", ["item_count_3"]),
+        ("count_{0}s:int", ["count_items", "item_count"]),
         ("_{0}:text", ["_loaded_at", "_is_deleted"]),
         ("{0}__size:text", ["a__id", "a__b__paid_at", "a__is_new", "is_a__b"]),
     ],

@@ -63,7 +63,7 @@ class Survey(NamedTuple):
 
 def words_of(name: str) -> tuple[str, ...]:
     """In lower case, split at anything but a letter or digit and at the humps of camelCase."""
-    return tuple(_WORD.findall(_HUMP.sub("_", name).lower()))
+    return tuple(_WORD.findall(_HUMP.sub("_", unicodedata.normalize("NFKC", name)).lower()))
 
 
 def unaccented(word: str) -> str:

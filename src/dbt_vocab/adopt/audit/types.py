@@ -15,7 +15,9 @@ Typed = dict[tuple[str, ...], list[Use]]
 # After one of these, the last word is no marker: `days_to_date`, `orders_by_date`.
 _PREPOSITIONS = frozenset(["to", "by", "per", "since", "until", "from", "with", "without", "of", "for"])
 # A name that ends in one of these says that it holds something else: `date_format`, `is_paid_label`.
-_OTHER_ENDINGS = frozenset(["format", "label", "text", "string", "str", "raw", "json", "int", "tz", "unit"])
+_OTHER_ENDINGS = frozenset(
+    ["format", "label", "text", "string", "str", "raw", "json", "int", "unit", "index"]
+)
 
 
 def kinds_of(use: Use) -> set[str]:

@@ -9,7 +9,9 @@ from dbt_vocab.adopt import markers
 from dbt_vocab.adopt.survey import Name, unaccented
 from dbt_vocab.vocabulary.families import Family, expand
 
-Level = Literal["flag", "prefix", "suffix"]
+Place = Literal["flag", "prefix", "suffix"]
+EITHER = "either_end"
+"""The level of a word that is both a prefix and a suffix, since a term has one level."""
 Types = tuple[Family, ...]
 
 KEPT = 0.9
@@ -23,7 +25,7 @@ MIN_NAMES = 5
 MIN_SHAPE_NAMES = 3
 STUB_LENGTH = 3
 MAX_LEARNED = 5
-"""Per level, so that the file stays short."""
+"""Per place, so that the file stays short."""
 
 _LEARNABLE: tuple[Types, ...] = (
     ("boolean",),
@@ -67,8 +69,10 @@ class Affix(NamedTuple):
 
 
 class Affixes(NamedTuple):
-    levels: dict[Level, list[Affix]]
-    """In the order in which shapes try them; none is empty."""
+    levels: dict[str, list[Affix]]
+    """None is empty."""
+    order: list[tuple[Place, str]]
+    """Each place with a level that stands there, as shapes should try them."""
     mid_name_flags: bool
     """As in `order_is_paid`."""
     numbered: bool
@@ -77,6 +81,17 @@ class Affixes(NamedTuple):
 
 def find_affixes(names: list[Name], languages: Collection[str]) -> Affixes:
     return _Finder(names, languages).affixes()
+
+
+def _at_both_ends(one: Affix, other: Affix) -> Affix | None:
+    """The two as one term, if they are the same known marker."""
+    meaning = markers.PREFIXES.get(unaccented(one.word))
+    if meaning is None or not one.description == other.description == meaning.description:
+        return None
+    evidence = Evidence(one.evidence.names + other.evidence.names)
+    return one._replace(
+        types=evidence.narrowest(meaning.types) if evidence.typed else one.types, evidence=evidence
+    )
 
 
 class _Finder:
@@ -93,45 +108,51 @@ class _Finder:
         self.numbered = len(list(numbered)) >= MIN_SHAPE_NAMES
 
     def affixes(self) -> Affixes:
-        """A name is read by the first shape that fits, so each level learns from the names left over."""
-        ends: list[Level] = ["suffix", "prefix"]
-        alone = {end: {a.word: a.evidence.columns for a in self.known(end, self.words)} for end in ends}
-        ends.sort(key=lambda end: -sum(alone[end].values()))
-        order: list[Level] = ["flag", *ends]
-        levels: dict[Level, list[Affix]] = {}
-        unclaimed, taken = list(self.words), set[str]()
-        for level in order:
-            found = self.known(level, unclaimed)
-            if level != "flag":
-                found += self.learned(level, unclaimed, {affix.word for affix in found}, level == ends[0])
-            if level == ends[0]:  # A term has one level: the end at which it is commoner.
-                found = [a for a in found if a.evidence.columns >= alone[ends[1]].get(a.word, 0)]
-            if found := [affix for affix in found if affix.word not in taken]:
-                levels[level] = sorted(found, key=lambda affix: (-affix.evidence.columns, affix.word))
-                taken |= {affix.word for affix in found}
-                claimed = {name for affix in found for name in affix.evidence.names}
-                unclaimed = [name for name in unclaimed if name not in claimed]
-        return Affixes(levels, self.mid_name_flags, self.numbered)
+        """A name is read by the first shape that fits, so each place learns from the names left over."""
+        ends: list[Place] = ["suffix", "prefix"]
+        ends.sort(key=lambda end: -sum(affix.evidence.columns for affix in self.known(end, self.words)))
+        places: list[Place] = ["flag", *ends]
+        chosen: dict[str, tuple[str, Affix]] = {}
+        unclaimed = dict.fromkeys(self.words)
+        for place in places:
+            found = self.known(place, unclaimed)
+            if place != "flag":
+                found += self.learned(place, unclaimed, {affix.word for affix in found}, place == ends[0])
+            for affix in found:
+                if affix.word not in chosen:
+                    chosen[affix.word] = place, affix
+                elif both := _at_both_ends(chosen[affix.word][1], affix):
+                    chosen[affix.word] = EITHER, both
+                else:
+                    continue
+                for name in affix.evidence.names:
+                    del unclaimed[name]
+        levels: dict[str, list[Affix]] = {}
+        for level, affix in sorted(chosen.values(), key=lambda pair: -pair[1].evidence.columns):
+            levels.setdefault(level, []).append(affix)
+        standing = ((place, level) for place in places for level in (place, EITHER) if level in levels)
+        order = [(place, level) for place, level in standing if (place, level) != ("flag", EITHER)]
+        return Affixes(levels, order, self.mid_name_flags, self.numbered)
 
-    def by_word(self, level: Level, names: Iterable[Name]) -> dict[str, list[Name]]:
+    def by_word(self, place: Place, names: Iterable[Name]) -> dict[str, list[Name]]:
         holders = defaultdict(list)
         for name in names:
             words = self.words[name]
-            if level == "flag":
+            if place == "flag":
                 places = words[:-1] if self.mid_name_flags else words[:-1][:1]
                 word = next((w for w in places if markers.PREFIXES.get(w) is markers.FLAG), "")
-            elif level == "prefix":
+            elif place == "prefix":
                 word = words[0]
             else:
                 word = words[-2] if self.numbered and len(words) > 1 and words[-1].isdigit() else words[-1]
             holders[word].append(name)
         return holders
 
-    def known(self, level: Level, names: Iterable[Name]) -> list[Affix]:
-        table, found = markers.SUFFIXES if level == "suffix" else markers.PREFIXES, []
-        for word, holders in self.by_word(level, names).items():
+    def known(self, place: Place, names: Iterable[Name]) -> list[Affix]:
+        table, found = markers.SUFFIXES if place == "suffix" else markers.PREFIXES, []
+        for word, holders in self.by_word(place, names).items():
             meaning = table.get(unaccented(word))
-            if meaning is None or (meaning is markers.FLAG) != (level == "flag"):
+            if meaning is None or (meaning is markers.FLAG) != (place == "flag"):
                 continue
             evidence = Evidence(holders)
             types = evidence.narrowest(meaning.types) if evidence.typed else meaning.types[-1]
@@ -152,11 +173,11 @@ class _Finder:
             return evidence.share(types) >= (MOSTLY_KEPT if telling else KEPT)
         return not doubtful or (native is None and len(evidence.names) >= MIN_NAMES)
 
-    def learned(self, level: Level, names: list[Name], known: set[str], usual_end: bool) -> list[Affix]:
+    def learned(self, place: Place, names: Iterable[Name], known: set[str], usual_end: bool) -> list[Affix]:
         """The project's own markers, as against its subjects: `shipping_` is no marker of strings."""
         found = []
         choices = [types for types in _LEARNABLE if self.everything.share(types) < KEPT]
-        for word, holders in self.by_word(level, names).items():
+        for word, holders in self.by_word(place, names).items():
             typed = [Evidence([name]) for name in holders] if len(holders) >= MIN_NAMES else []
             typed = [one for one in typed if one.typed]
             if len(typed) < MIN_NAMES or word in known or not word.isalpha():

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dbt_vocab.adopt.init import subjects
-from dbt_vocab.adopt.init.affixes import Affix, Evidence, find_affixes
+from dbt_vocab.adopt.init.affixes import EITHER, Affix, Evidence, find_affixes
 from dbt_vocab.adopt.init.shapes import mixes_case, shapes_for
 from dbt_vocab.adopt.init.text import commented, listed, scalar, term_line, type_evidence
 from dbt_vocab.adopt.spelling import Lexicon
@@ -24,6 +24,7 @@ _LEVEL_NOTES = {
     "flag": "Words that make a name a question.",
     "prefix": "First words that tell the type.",
     "suffix": "Last words that tell the type.",
+    EITHER: "Words that tell the type from either end of a name.",
     "entity": "What names are about. Describe each, and `vocab docs` describes its columns.",
     "wording": "Likely synonyms. Remove any that are two things.",
 }

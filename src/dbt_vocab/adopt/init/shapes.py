@@ -9,31 +9,34 @@ HABIT = 0.02
 """The share of columns from which an oddity of spelling is the project's habit, and no fault."""
 
 
-# A double underscore is no separator of {word+}, so names that have one need shapes of their own.
+# LEVEL stands for a level's name. {word+} has no double underscores, so those need shapes of their own.
 _DOUBLED = {
-    "flag": ["{flag}_{word+}__{word+}", "{word+}__{flag}_{word+}"],
-    "prefix": ["{prefix}_{word+}__{word+}"],
-    "suffix": ["{word+}__{suffix}", "{word+}__{word+}_{suffix}"],
+    "flag": ["{LEVEL}_{word+}__{word+}", "{word+}__{LEVEL}_{word+}"],
+    "prefix": ["{LEVEL}_{word+}__{word+}"],
+    "suffix": ["{word+}__{LEVEL}", "{word+}__{word+}_{LEVEL}"],
 }
 
 
 def shapes_for(names: list[Name], affixes: Affixes, has_entities: bool) -> list[str]:
     """Those with a marker come first, since the first shape that fits decides which terms a name holds."""
 
-    def style(entity: str) -> list[str]:
+    def filled(templates: dict[str, list[str]]) -> list[str]:
+        return [text.replace("LEVEL", level) for place, level in affixes.order for text in templates[place]]
+
+    def usual(entity: str) -> list[str]:
         rest = entity + "{word*}"
         marked = {
-            "flag": (f"{rest}_" if affixes.mid_name_flags else "") + "{flag}_{word+}",
-            "prefix": "{prefix}_" + rest,
-            "suffix": rest + "_{suffix}" + ("_{number?}" if affixes.numbered else ""),
+            "flag": [(f"{rest}_" if affixes.mid_name_flags else "") + "{LEVEL}_{word+}"],
+            "prefix": ["{LEVEL}_" + rest],
+            "suffix": [rest + "_{LEVEL}" + ("_{number?}" if affixes.numbered else "")],
         }
-        return [*(marked[level] for level in affixes.levels), entity + "{word+}"]
+        return [*filled(marked), entity + "{word+}"]
 
-    shapes = style("{entity?}_" if has_entities else "")
+    shapes = usual("{entity?}_" if has_entities else "")
     if any(name.text.startswith("_") for name in names):
-        shapes += [f"_{shape}" for shape in style("")]
+        shapes += [f"_{shape}" for shape in usual("")]
     if is_habit(names, r"[^_]__[^_]"):
-        shapes += [*(shape for level in affixes.levels for shape in _DOUBLED[level]), "{word+}__{word+}"]
+        shapes += [*filled(_DOUBLED), "{word+}__{word+}"]
     return shapes
 
 

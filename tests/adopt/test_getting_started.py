@@ -1,0 +1,70 @@
+"""`init` and `audit` on real dbt projects, and the path of docs/getting-started.md."""
+
+import json
+import re
+
+import yaml
+from dbt_project import ROOT, DbtProject
+
+ORDERS = """
+    select 1 as order_id, true as is_paid, true as is_gift, 'no' as is_late, now() as paid_at, 1 as custmer_id
+"""
+
+
+def test_five_commands_lead_to_a_green_build_in_which_a_new_bad_column_fails(tmp_path):
+    files = {
+        "packages.yml": "packages: [{local: vendor/sales}]",
+        "vendor/sales/dbt_project.yml": "name: sales",
+        "vendor/sales/models/orders.sql": ORDERS,
+        "vendor/sales/models/customers.sql": "select 1 as customer_id",
+    }
+    project = DbtProject(tmp_path, files)
+    project.dbt("deps", code=0)
+    project.dbt("run", code=0)
+
+    page = (ROOT / "docs" / "getting-started.md").read_text()
+    block = re.search(r"```sh\n(dbt docs generate.*?)```", page, re.DOTALL)[1]
+    commands = [line.partition("#")[0].split() for line in block.splitlines()]
+    assert len(commands) <= 5
+    for program, *arguments in commands:
+        if program == "dbt":
+            run = project.dbt(*arguments, code=0)
+        else:
+            result = project.vocab(*arguments)
+            assert result.exit_code == 0, result.output
+    assert run.status("vocab_contract_orders") == "pass"
+    assert "package:sales" in yaml.safe_load((tmp_path / "vocab.yml").read_text())["applies_to"]
+
+    report = json.loads(project.vocab("audit", "--format", "json").stdout)
+    assert [finding["columns"][0]["column"] for finding in report["findings"]] == ["custmer_id", "is_late"]
+
+    project.write({"vendor/sales/models/orders.sql": ORDERS + ", 'soon' as shipped_at"})
+    assert project.dbt("build", code=1).findings("vocab_contract_orders") == {("shipped_at", "type"): None}
+
+
+def test_with_no_catalog_the_declared_columns_count(tmp_path):
+    declared = """
+        models:
+          - name: orders
+            columns: [{name: is_paid, data_type: boolean}, {name: paid_at}]
+    """
+    files = {"models/orders.sql": ORDERS, "models/marts/bare.sql": "select 1", "models/schema.yml": declared}
+    project = DbtProject(tmp_path, files)
+    project.dbt("parse", code=0)
+
+    for command in ("init", "audit"):
+        refused = project.vocab(command, "--select", "bare")
+        assert (refused.exit_code, (tmp_path / "vocab.yml").exists()) == (2, False)
+        assert "dbt docs generate" in refused.stderr
+
+    result = project.vocab("init")
+    assert "unchecked bare, orders: there is no catalog" in result.stdout
+    assert result.stdout.splitlines()[-1].startswith("Next: vocab lint --project-dir")
+    levels = yaml.safe_load((tmp_path / "vocab.yml").read_text())["levels"]
+    assert (levels["flag"]["is"].get("severity"), levels["suffix"]["at"]["severity"]) == (None, "warn")
+
+    project.vocab(
+        "init", "--preset", "dbt_labs", "-s", "path:models/marts", "--vocab", tmp_path / "marts.yml"
+    )
+    written = yaml.safe_load((tmp_path / "marts.yml").read_text())
+    assert (written["extends"], written["applies_to"]) == ("dbt_labs", ["path:models/marts"])
