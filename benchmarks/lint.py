@@ -2,14 +2,17 @@
 
 import argparse
 import ast
+import compileall
 import json
 import re
+import sysconfig
 import tempfile
 from collections import Counter
 from pathlib import Path
 
 import yaml
 
+import dbt_vocab
 from benchmarks.harness import BIN, header, row, run, side_by_side
 from tests.environments import environment
 
@@ -122,6 +125,8 @@ def main():
     names = (
         "project, models, columns, rules, faulty columns, vocab s, dbt-bouncer s, ratio, vocab MB, bouncer MB"
     )
+    for code in (Path(dbt_vocab.__file__).parent, sysconfig.get_path("purelib")):
+        compileall.compile_dir(code, maxlevels=3, quiet=2)  # As pip does, and as the peer's environment has.
     header(*names.split(", "))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

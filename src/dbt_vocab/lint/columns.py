@@ -1,13 +1,13 @@
 """The rules about one column."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from dbt_vocab.findings import Finding, Report, Unchecked
 from dbt_vocab.lint.suggest import Suggester, missing_type_terms
 from dbt_vocab.project.tables import Table, declared_columns
 from dbt_vocab.vocabulary.contract import Column, judge, promised_rules
 from dbt_vocab.vocabulary.conventions import DEFAULT_SEVERITIES
-from dbt_vocab.vocabulary.descriptions import is_generated
 from dbt_vocab.vocabulary.model import Term, Vocabulary, severity_of
 from dbt_vocab.vocabulary.prose import promise_in_words, promises_in_words
 from dbt_vocab.vocabulary.rules import Rule, conflict
@@ -19,10 +19,17 @@ NEED_TYPES = ("type", "type_name")
 
 def column_report(vocabulary: Vocabulary, tables: list[Table], suggester: Suggester) -> Report:
     report = Report(checked=sum(len(table.columns) for table in tables))
+
+    @cache
+    def plainly_sound(column: Column) -> bool:
+        """Most columns are, and recur from model to model, so this saves judging them in each."""
+        return bool(column.data_type) and suggester.is_sound(column) and not _demanding(vocabulary, column)
+
     for table in tables:
+        doubtful = [column for column in table.columns if not plainly_sound(column)]
         declared = declared_columns(table.node) if table.node else {}
         descriptions = {name.lower(): entry.get("description") for name, entry in declared.items()}
-        for column in table.columns:
+        for column in doubtful:
             report.findings += judge(vocabulary, table.label, column)
             faults = [*_word_faults(vocabulary, column, suggester), *_type_name_faults(vocabulary, column)]
             faults += _conflicts(vocabulary, table.label, column)
@@ -32,7 +39,7 @@ def column_report(vocabulary: Vocabulary, tables: list[Table], suggester: Sugges
                 Finding(rule=rule, message=message, model=table.label, column=column.name, severity=severity)
                 for rule, severity, message in faults
             )
-        report.unchecked += _gaps(vocabulary, table)
+        report.unchecked += _gaps(vocabulary, table._replace(columns=doubtful))
     return report
 
 
@@ -79,6 +86,8 @@ def _demanding(vocabulary: Vocabulary, column: Column) -> Term | None:
 
 def _description_faults(vocabulary: Vocabulary, column: Column, description: str | None) -> Iterator[Fault]:
     if term := _demanding(vocabulary, column):
+        from dbt_vocab.vocabulary.descriptions import is_generated
+
         text = (description or "").strip()
         borrowed = any(_repeats(text, held) for held in vocabulary.read(column.path[-1]).terms)
         if not text or borrowed or is_generated(text):

@@ -1,7 +1,6 @@
 """The file and line at which to mend a finding."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -13,13 +12,12 @@ from dbt_vocab.findings import Finding
 from dbt_vocab.lint.subject import Subject
 from dbt_vocab.project.drift import SourceFiles
 from dbt_vocab.project.manifest import Node
+from dbt_vocab.project.tables import declared_columns
 from dbt_vocab.vocabulary.yaml_text import compose
 
 _MENDED_IN_YAML = ("description", "key", "freshness")
-_SQL_TOKEN = re.compile(
-    r"""--[^\n]*|/\*.*?(?:\*/|\Z)|\{\#.*?(?:\#\}|\Z)|'[^'\n]*'|(?:"([^"\n]*)"|`([^`\n]*)`|([\w$]+))""",
-    re.DOTALL,
-)
+_NOT_CODE = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|\{#.*?(?:#\}|\Z)|'[^'\n]*'", re.DOTALL)
+_IN_WORD = re.compile(r"[\w$]")
 
 Lines = dict[str, int]
 """Line numbers by lower-cased column name; "" stands for the table itself."""
@@ -29,7 +27,7 @@ def add_places(findings: list[Finding], subject: Subject) -> None:
     """Where the SQL names the column; else at its entry in YAML; else at the top of the model's file."""
     tables = {table.label: table for table in subject.tables}
     files = subject.artifacts and SourceFiles(subject.artifacts.project, subject.artifacts.manifest)
-    in_sql, in_yaml = cache(_sql_lines), cache(_yaml_entries)
+    in_sql, in_yaml = cache(_sql_code), cache(_yaml_entries)
     for finding in findings:
         table = tables.get(finding.model)
         if finding.file or table is None:
@@ -46,23 +44,25 @@ def _place(
     finding: Finding,
     node: Node,
     files: SourceFiles,
-    in_sql: Callable[[Path], Lines],
+    in_sql: Callable[[Path], str],
     in_yaml: Callable[[Path], dict[str, yaml.Node]],
 ) -> tuple[Path, int]:
     code, column = files.path(node.package, node.path), (finding.column or "").lower()
     patch = node.raw.get("patch_path")
     properties = files.path(node.package, patch) if patch else code if code.suffix.endswith("ml") else None
+
+    def in_properties(path: Path) -> tuple[Path, int]:
+        lines = _yaml_lines(in_yaml(path), node)
+        return path, lines.get(column) or lines.get("", 1)
+
     if properties and finding.rule in _MENDED_IN_YAML:
-        lines = _yaml_lines(in_yaml(properties), node)
-        return properties, lines.get(column) or lines.get("", 1)
+        return in_properties(properties)
     if column and code != properties and node.kind != "seed":
-        lines = in_sql(code)
-        if line := lines.get(column) or lines.get(column.rpartition(".")[2]):
-            return code, line
-    if properties and (column or code == properties):
-        lines = _yaml_lines(in_yaml(properties), node)
-        if column in lines or code == properties:
-            return properties, lines.get(column) or lines.get("", 1)
+        for name in filter(None, (column, column.rpartition(".")[2])):
+            if line := _sql_line(in_sql(code), name):
+                return code, line
+    if properties and (code == properties or column in map(str.lower, declared_columns(node))):
+        return in_properties(properties)
     return code, 1
 
 
@@ -70,19 +70,22 @@ def _text(path: Path) -> str:
     return path.read_text("utf-8-sig", "replace") if path.is_file() else ""
 
 
-def _sql_lines(path: Path) -> Lines:
-    """Each word's line: where it last follows `as`, or else where it last stands in a select list."""
-    text = _text(path).lower()
-    starts = [0, *(found.end() for found in re.finditer("\n", text))]
-    best: dict[str, tuple[bool, bool, int]] = {}
-    previous, selecting = None, False
-    for token in _SQL_TOKEN.finditer(text):
-        if word := token[1] or token[2] or token[3]:
-            selecting = word == "select" or (selecting and word != "from")
-            place = (previous == "as", selecting, token.start())
-            best[word] = max(best.get(word, place), place)
-            previous = word
-    return {word: bisect_right(starts, offset) for word, (*_, offset) in best.items()}
+def _sql_code(path: Path) -> str:
+    """In lower case, less comments and strings, on the same lines."""
+    return _NOT_CODE.sub(lambda found: "\n" * found[0].count("\n") or " ", _text(path).lower())
+
+
+def _sql_line(code: str, name: str) -> int | None:
+    """Where the name last follows `as`; else where it last stands in a select list; else anywhere."""
+    places, start = [], code.find(name)
+    while start >= 0:
+        end = start + len(name)
+        if not _IN_WORD.match(code[start - 1 : start]) and not _IN_WORD.match(code, end):
+            aliased = code[max(0, start - 80) : start].rstrip('"`').split()[-1:] == ["as"]
+            selected = code.rfind("select", 0, start) > code.rfind("from ", 0, start)
+            places.append((aliased, selected, start))
+        start = code.find(name, end)
+    return code.count("\n", 0, max(places)[-1]) + 1 if places else None
 
 
 def _yaml_entries(path: Path) -> dict[str, yaml.Node]:

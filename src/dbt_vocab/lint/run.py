@@ -66,8 +66,8 @@ def lint(
 
     found = [f for f in whole.findings if not vocabulary.excused(f.model, f.column, f.rule)]
     accepted, today = entries_of(baseline), set(map(Entry.of, found))
-    coverage = _Coverage(subject, extras)
-    stale = set(filter(coverage.includes, accepted - today))
+    unmet = accepted - today
+    stale = set(filter(_Coverage(subject, extras).includes, unmet)) if unmet else set()
     new = [] if accept else [finding for finding in found if Entry.of(finding) not in accepted]
     _add_suggestions(new, subject.tables, suggester)
     add_places(new, subject)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dbt_vocab.errors import VocabError, suggest
-from dbt_vocab.project.column_list import read_column_list
 from dbt_vocab.project.drift import Artifacts, best_artifacts
 from dbt_vocab.project.manifest import Node, select
 from dbt_vocab.project.settings import Project
@@ -51,6 +50,8 @@ def column_list_subject(
     path: Path, project: Project, vocabulary: Vocabulary, selectors: Sequence[str]
 ) -> Subject:
     """A list has names alone, so `applies_to` has no say. Beside a dbt project it may be a part of it."""
+    from dbt_vocab.project.column_list import read_column_list
+
     tables = read_column_list(path)
     for selector in selectors:
         if not _matching(tables, [selector]):

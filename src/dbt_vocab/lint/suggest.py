@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from dbt_vocab.vocabulary.contract import Column, can_keep
-from dbt_vocab.vocabulary.families import LABEL, expand
+from dbt_vocab.vocabulary.families import LABEL, NUMBERS, families_of
 from dbt_vocab.vocabulary.model import Term, Vocabulary
 from dbt_vocab.vocabulary.patterns import escape
 from dbt_vocab.vocabulary.rules import conflict
@@ -20,17 +21,20 @@ def missing_type_terms(vocabulary: Vocabulary, column: Column) -> list[str]:
     A type that may be of two families, such as Snowflake's NUMBER, passes as either.
     """
     demands = vocabulary.spec.conventions.type_name
-    if not demands or not column.families:
+    keys = _type_keys(column.data_type) if demands else []
+    if not keys or not all(any(key in demands for key in own) for own in keys):
         return []
     wanted = [
-        [name.lower() for key, names in demands.items() if family in expand([key]) for name in names]
-        for family in column.families
-        if family != LABEL
+        name.lower() for key, names in demands.items() if any(key in own for own in keys) for name in names
     ]
-    held = {term.name for term in vocabulary.read(column.path[-1]).terms}
-    if any(not names or held & set(names) for names in wanted):
-        return []
-    return list(dict.fromkeys(name for names in wanted for name in names))
+    held = any(term.name in wanted for term in vocabulary.read(column.path[-1]).terms)
+    return [] if held else list(dict.fromkeys(wanted))
+
+
+@cache
+def _type_keys(data_type: str | None) -> list[tuple[str, ...]]:
+    """For each family of the type, the keys of `type_name` that speak of it."""
+    return [(f, "number") if f in NUMBERS else (f,) for f in families_of(data_type) if f != LABEL]
 
 
 def shape_name(shape: Shape, words: list[list[str]]) -> str:
@@ -47,6 +51,7 @@ class Suggester:
         self._synonym = _any_of(self._synonyms)
         self._token = re.compile(f"{_any_of(self._terms).pattern}|{_WORD}")
         self._words = sorted({word for name in self._terms for word in name.split("_") if len(word) > 2})
+        self._any_deprecated = any(term.spec.deprecated for term in self._terms.values())
         self._loose_deprecated = _any_of(
             name for name, term in self._terms.items() if term.spec.deprecated and not term.rules
         )
@@ -67,11 +72,25 @@ class Suggester:
         held = [term for term in self._vocabulary.read(name).terms if term.spec.deprecated]
         return held or [self._terms[word] for word in loose]
 
+    def is_sound(self, column: Column) -> bool:
+        """Whether the name and type would pass with no exception."""
+        name = column.path[-1]
+        reading = self._vocabulary.read(name)
+        return not (
+            reading.problem
+            or (column.data_type and not all(can_keep(column, rule) for rule in reading.rules))
+            or conflict(reading.rules)
+            or missing_type_terms(self._vocabulary, column)
+            or (self._any_deprecated and self.deprecated_in(name))
+            or (self._synonyms and self.synonyms_in(name))
+        )
+
     def name_for(self, column: Column) -> str | None:
         name = column.path[-1]
         if (name, column.data_type) not in self._known:
             candidates = self._candidates(name, column) if len(name) <= MAX_NAME_LENGTH else iter(())
-            sound = (c.upper() if name.isupper() else c for c in candidates if self._sound(c, column))
+            spelled = (candidate.upper() if name.isupper() else candidate for candidate in candidates)
+            sound = (c for c in spelled if self.is_sound(Column((c,), column.data_type)))
             self._known[name, column.data_type] = next((c for c in sound if c != name), None)
         return self._known[name, column.data_type]
 
@@ -79,17 +98,6 @@ class Suggester:
         """As `account` is in `bank_account`."""
         longer = (t for t in self._token.finditer(hit.string) if len(t[0]) > len(hit[0]))
         return any(token.start() <= hit.start() and hit.end() <= token.end() for token in longer)
-
-    def _sound(self, name: str, like: Column) -> bool:
-        column, reading = Column((name,), like.data_type), self._vocabulary.read(name)
-        return not (
-            reading.problem
-            or (column.data_type and not all(can_keep(column, rule) for rule in reading.rules))
-            or conflict(reading.rules)
-            or missing_type_terms(self._vocabulary, column)
-            or self.deprecated_in(name)
-            or self.synonyms_in(name)
-        )
 
     def _candidates(self, name: str, column: Column) -> Iterator[str]:
         """The smallest change first."""

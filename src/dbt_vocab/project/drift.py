@@ -61,12 +61,13 @@ class SourceFiles:
 
     def __init__(self, project: Project, manifest: Manifest) -> None:
         self._project, self._own = project, manifest.raw["metadata"].get("project_name")
+        self.path = cache(self._path)
 
     @cached_property
     def _installed(self) -> dict[str, Project]:
         return self._project.installed_packages() if self._project.exists else {}
 
-    def path(self, package_name: str, path: str) -> Path:
+    def _path(self, package_name: str, path: str) -> Path:
         """`path` may be a `patch_path`, which names its own package."""
         package_name, _, path = (path if "://" in path else f"{package_name}://{path}").partition("://")
         root = self._project.root
@@ -92,18 +93,22 @@ def _changed_since_catalog(project: Project, manifest: Manifest) -> set[str]:
         for key, macro in (manifest.raw.get("macros") or {}).items()
         if macro["package_name"] != package.NAME
     }
-    then = _code_at_catalog(catalog, manifest)
-    code_in = cache(lambda path: "".join(path.read_text("utf-8", "replace").split()))
+    at_catalog, text_of = cache(lambda: _code_at_catalog(catalog, manifest)), cache(_text)
 
     def has_changed(key: str, item: dict[str, Any]) -> bool:
-        path = files.path(item["package_name"], item["original_file_path"])
-        if not path.is_file():
+        path, whole_file = (
+            files.path(item["package_name"], item["original_file_path"]),
+            key.startswith("model."),
+        )
+        try:
+            newer = path.stat().st_mtime_ns > written
+        except OSError:  # Artifacts may come without the project's files.
             return False
-        code = then.get(key) or _code(item)
-        if code and (code != code_in(path) if key.startswith("model.") else code not in code_in(path)):
-            return True
-        # A checkout or a copy gives files new times, so those count only where the text is not known.
-        return key not in then and path.stat().st_mtime_ns > written
+        # A checkout or a copy gives files new times, so the text decides where it is known.
+        code = at_catalog().get(key) if newer else _code(item) * whole_file
+        if not code:
+            return newer
+        return code != text_of(path) if whole_file else code not in text_of(path)
 
     children: dict[str, list[str]] = {}
     for key, item in items.items():
@@ -134,7 +139,9 @@ def _code_at_catalog(catalog: Path, manifest: Manifest) -> dict[str, str]:
 
 
 def _code(item: dict[str, Any]) -> str:
-    """Less its white space. dbt 2.0 may write a placeholder."""
-    return "".join((item.get("raw_code") or item.get("macro_sql") or "").split()).replace(
-        "--placeholder--", ""
-    )
+    code = item.get("raw_code") or item.get("macro_sql") or ""
+    return "" if code == "--placeholder--" else code.strip().replace("\r", "")  # dbt 2.0 may write that.
+
+
+def _text(path: Path) -> str:
+    return path.read_bytes().decode(errors="replace").strip().replace("\r", "")
