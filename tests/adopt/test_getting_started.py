@@ -33,7 +33,10 @@ def test_five_commands_lead_to_a_green_build_in_which_a_new_bad_column_fails(tmp
             result = project.vocab(*arguments)
             assert result.exit_code == 0, result.output
     assert run.status("vocab_contract_orders") == "pass"
-    assert "package:sales" in yaml.safe_load((tmp_path / "vocab.yml").read_text())["applies_to"]
+    assert yaml.safe_load((tmp_path / "vocab.yml").read_text())["applies_to"] == [
+        "package:sales",
+        "root:model",
+    ]
 
     report = json.loads(project.vocab("audit", "--format", "json").stdout)
     assert [finding["columns"][0]["column"] for finding in report["findings"]] == ["custmer_id", "is_late"]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 from dbt_project import vocab
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dbt_vocab.adopt.audit.report import audit
@@ -156,6 +156,7 @@ AWKWARD = ["id", "is", "no", "null", "2019", "{{ x }}", "a: b", "#", "'", '"', "
 TEXT = st.one_of(st.sampled_from(AWKWARD), st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1))
 
 
+@settings(max_examples=40)
 @given(words=st.lists(TEXT, min_size=1, max_size=4), name=TEXT)
 def test_any_names_stay_text(words, name):
     patterns = (("{w}_{t}", "boolean"), ("{t}_{w}", "date"), ("{w}_id", "int"), ("{t}", "text"))

@@ -19,6 +19,7 @@ from dbt_vocab.project.manifest import Node, matching, select
 from dbt_vocab.project.settings import Project
 from dbt_vocab.project.tables import Table
 from dbt_vocab.vocabulary.families import LABEL, families_of
+from dbt_vocab.vocabulary.scope import ROOT_MODELS
 from dbt_vocab.vocabulary.shapes import MAX_NAME_LENGTH
 
 _WORD = re.compile(r"[^\W_]+")
@@ -121,8 +122,8 @@ def require_columns(found: Survey) -> None:
 
 
 def _installed_scope(nodes: list[Node]) -> list[str] | None:
-    """For a project with no models of its own, the packages that have some."""
+    """For a project with no models of its own, the packages that have some, and its own to come."""
     if matching(nodes, None):
         return None
     packages = {node.package for node in nodes if node.kind == "model"} - {package.NAME}
-    return [f"package:{name}" for name in sorted(packages)] or None
+    return [*(f"package:{name}" for name in sorted(packages)), ROOT_MODELS] if packages else None

@@ -34,9 +34,7 @@ def command(project: "Project", columns_file: Path | None, select: list[str], ou
     if output_format == "json":
         output.print_json(report)
     else:
-        summary = (
-            f"{output.count(len(report.findings), 'finding')} in {output.count(report.checked, 'column')}."
-        )
+        summary = output.summary(len(report.findings), report.checked, report.unchecked)
         click.echo(
             "\n".join([*map(_lines, report.findings), *output.unchecked_lines(report.unchecked), summary])
         )

@@ -32,7 +32,7 @@ def command(
     vocab_file: Path | None,
     output_format: str,
 ) -> None:
-    """Write a first vocab.yml from the habits that the names already keep.
+    """Infer a first vocab.yml from the project's names.
 
     It never overwrites a vocabulary. --select becomes the vocabulary's applies_to.
 
