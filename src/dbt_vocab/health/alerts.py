@@ -1,0 +1,128 @@
+"""Tell a Slack-compatible webhook when an incident opens and when it clears.
+
+An alert is stored with the run that raised it, and marked once the webhook has taken it.
+"""
+
+import html
+import json
+from datetime import datetime, timezone
+from urllib.parse import urlsplit
+
+from dbt_vocab.errors import VocabError
+from dbt_vocab.health.changes import Change, changes_of
+from dbt_vocab.health.history import History
+from dbt_vocab.health.incidents import Incident, load_incidents
+from dbt_vocab.health.tracker import MENDED, MERGED
+
+TIMEOUT_SECONDS = 10
+MAX_POSTS = 5
+"""More alerts than these at once go as one digest."""
+MAX_DIGEST_LINES = 40
+
+_UNTOLD = """
+closed_at is null or incident_id in (
+    select incident_id from fct_alert group by incident_id having not bool_or(event = 'cleared')
+)"""
+
+
+def check_url(url: str, option: str) -> None:
+    """The message leaves the URL out, since it is a secret."""
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or not (url.isascii() and url.isprintable()) or " " in url:
+        raise VocabError("this is no URL. Give one that starts with https:// or http://.", option)
+
+
+def queue_alerts(history: History, project: str) -> None:
+    told = set(history.rows("select incident_id, event from fct_alert"))
+    incidents = [incident for incident in load_incidents(history, _UNTOLD) if incident.outcome != MERGED]
+    events = [(incident, _event(incident, told)) for incident in incidents]
+    due = [(incident, event) for incident, event in events if event and (incident.incident_id, event) not in told]
+    if not due:
+        return
+    changes = changes_of(history, [incident for incident, _ in due])
+    owners = dict(history.rows("select name, owner from dim_exposure where active"))
+    rows = []
+    for incident, event in due:
+        lines = _cleared(incident) if incident.closed_at else _opened(incident, changes[incident.incident_id], owners)
+        # Slack reads <...> as a link or a mention, and unescapes these three characters alone.
+        text = html.escape(f"[{project}] " + "\n".join(lines), quote=False)
+        rows.append({"incident_id": incident.incident_id, "event": event, "text": text})
+    history.insert("fct_alert", rows)
+
+
+def send_alerts(history: History, url: str) -> int:
+    """Post what is waiting, in order. Returns the number of alerts; the first failed post raises."""
+    check_url(url, "--webhook")
+    waiting = history.rows("select rowid, text from fct_alert where sent_at is null order by rowid")
+    for batch in [waiting] if len(waiting) > MAX_POSTS else [[alert] for alert in waiting]:
+        _post(url, _digest([text for _, text in batch]))
+        now = datetime.now(timezone.utc).replace(tzinfo=None)
+        history.rows("update fct_alert set sent_at = ? where sent_at is null and rowid <= ?", now, batch[-1][0])
+    return len(waiting)
+
+
+def _event(incident: Incident, told: set[tuple[int, str]]) -> str | None:
+    """A warning that turns into an error is news; the reverse is not."""
+    if incident.closed_at:
+        return "cleared"
+    if incident.severity == "error":
+        return "opened"
+    return None if (incident.incident_id, "opened") in told else "warned"
+
+
+def _opened(incident: Incident, changes: list[Change], owners: dict[str, str | None]) -> list[str]:
+    def named(exposures: list[str]) -> str:
+        return _some([f"{name} ({owners[name]})" if owners.get(name) else name for name in exposures])
+
+    first, *others = incident.ongoing
+    facts = {
+        "Also failing": _some(list(dict.fromkeys(failure.name for failure in others))),
+        "Comes from": _some(incident.comes_from),
+        "Changed since the last good run": _some([change.summary for change in changes], "; "),
+        "Exposures affected": named(incident.exposures) or ("" if incident.possible_exposures else "none"),
+        "Perhaps affected (lineage unresolved)": named(incident.possible_exposures),
+    }
+    headline = f"Incident {incident.incident_id} opened at {incident.name} ({incident.rule}, {incident.severity})"
+    return [headline, first.summary[:500], *(f"{name}: {text}" for name, text in facts.items() if text)]
+
+
+def _cleared(incident: Incident) -> list[str]:
+    how = "is mended" if incident.outcome == MENDED else "is no longer checked, as its check left the project"
+    return [f"Incident {incident.incident_id} cleared: {incident.name} {how}."]
+
+
+def _some(items: list[str], separator: str = ", ") -> str:
+    return separator.join(items[:8]) + (f" and {len(items) - 8:,} more" if len(items) > 8 else "")
+
+
+def _digest(texts: list[str]) -> str:
+    if len(texts) == 1:
+        return texts[0]
+    headlines = [text.partition("\n")[0] for text in texts[:MAX_DIGEST_LINES]]
+    return "\n".join([f"{len(texts):,} alerts at once; `vocab report` has them in full.", *headlines])
+
+
+def _post(url: str, text: str) -> None:
+    from http.client import HTTPException
+    from urllib import request
+
+    # With no handler for redirects, since urllib would follow one as a GET and drop the alert.
+    opener = request.OpenerDirector()
+    for handler in (request.ProxyHandler(), request.HTTPHandler(), request.HTTPSHandler()):
+        opener.add_handler(handler)
+    post = request.Request(url, json.dumps({"text": text}).encode(), {"Content-Type": "application/json"})
+    try:
+        with opener.open(post, timeout=TIMEOUT_SECONDS) as response:
+            problem = None if 200 <= response.status < 300 else f"HTTP {response.status}"
+    except (OSError, HTTPException, ValueError) as error:
+        problem = type(getattr(error, "reason", error)).__name__
+    if problem:
+        raise VocabError(
+            f"the alert was not delivered ({problem}). The run is recorded, and the next "
+            "`vocab record` sends the alert again.",
+            "--webhook",
+        )

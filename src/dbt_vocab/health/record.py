@@ -1,0 +1,76 @@
+"""Add dbt's latest results to the history."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from dbt_vocab.errors import VocabError
+from dbt_vocab.health.alerts import queue_alerts
+from dbt_vocab.health.causes import Causes
+from dbt_vocab.health.dimensions import check_environment, store_dimensions
+from dbt_vocab.health.facts import store_run
+from dbt_vocab.health.history import History
+from dbt_vocab.health.incidents import Incident
+from dbt_vocab.health.tracker import MERGED, Tracker
+from dbt_vocab.health.verdicts import verdicts_of
+from dbt_vocab.lineage.graph import Lineage
+from dbt_vocab.project.manifest import Manifest
+from dbt_vocab.project.results import FRESHNESS, RUN_COMMANDS, Run, read_runs
+from dbt_vocab.project.settings import Project
+
+
+class Artifacts:
+    """What dbt left in the target folder. dbt is never called, since only its own files tell what ran."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        written = read_runs(project)
+        if not written:
+            problem = "there is no run to record. Run `dbt build`, `run`, `test` or `source freshness` first."
+            raise VocabError(problem, project.target_dir)
+        self.runs = [run for run in written if run.command in (*RUN_COMMANDS, FRESHNESS)]
+        self.replaced_by = next((run.command for run in written if run not in self.runs), None)
+        """The command that wrote run_results.json, if it is no run."""
+        self.manifest = Manifest.read(project.target_dir / "manifest.json")
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        from dbt_vocab.lineage.build import column_lineage
+
+        return column_lineage(self.project, self.manifest)
+
+
+@dataclass
+class Recorded:
+    runs: list[Run] = field(default_factory=list)
+    opened: list[Incident] = field(default_factory=list)
+    cleared: list[Incident] = field(default_factory=list)
+
+
+def record(history: History, artifacts: Artifacts, alerting: bool = False) -> Recorded:
+    """Each run goes in whole, with its incidents and alerts, or not at all."""
+    recorded = Recorded()
+    known = {run_id for (run_id,) in history.rows("select run_id from dim_run")}
+    with history.transaction():
+        for run in (run for run in artifacts.runs if run.id not in known):
+            incidents = [i for i in _record_run(history, artifacts, run) if i.outcome != MERGED]
+            recorded.runs.append(run)
+            recorded.opened += [incident for incident in incidents if incident.opened_at == run.finished_at]
+            recorded.cleared += [incident for incident in incidents if incident.closed_at]
+        if alerting:
+            queue_alerts(history, artifacts.manifest.raw["metadata"].get("project_name") or "dbt")
+    return recorded
+
+
+def _record_run(history: History, artifacts: Artifacts, run: Run) -> list[Incident]:
+    project, manifest = artifacts.project, artifacts.manifest
+    if run.command != FRESHNESS:
+        check_environment(history, manifest, run)
+    if not history.rows("from dim_run where finished_at > ?", max(r.finished_at for r in artifacts.runs)):
+        store_dimensions(history, manifest)
+    verdicts = verdicts_of(project, manifest, run)
+    store_run(history, project, manifest, run, verdicts)
+    if not run.on_all_rows:
+        return []
+    active = history.rows("select test_id from dim_test where active union all select node_id from dim_node where active")
+    tracker = Tracker(history, Causes(manifest, lambda: artifacts.lineage), run)
+    return tracker.apply(verdicts, {check for (check,) in active})
