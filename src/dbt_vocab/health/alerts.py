@@ -11,8 +11,7 @@ from urllib.parse import urlsplit
 from dbt_vocab.errors import VocabError
 from dbt_vocab.health.changes import Change, changes_of
 from dbt_vocab.health.history import History
-from dbt_vocab.health.incidents import Incident, load_incidents
-from dbt_vocab.health.tracker import MENDED, MERGED
+from dbt_vocab.health.incidents import MENDED, MERGED, Incident, load_incidents
 
 TIMEOUT_SECONDS = 10
 MAX_POSTS = 5

@@ -56,23 +56,29 @@ class Causes:
             return any(broken in self._made_from(key) for key in keys)
         return False
 
-    def origin(self, failure: Failure, edited: set[str] | None) -> Place:
-        """Go up through columns that no test watches, for as long as the bad values must have been there.
+    def feeds(self, cause: Place, node: str) -> bool:
+        """Whether a column's bad values get to the node."""
+        if cause.column_name is None or cause.rule in NOT_ABOUT_DATA or cause.node_id not in self.ancestors(node):
+            return False
+        return node in self._reach([ColumnId(cause.node_id, cause.column_name)], [])[0]
 
-        `edited` holds the nodes whose code changed since the check last passed; None if it never did.
+    def origin(self, failure: Failure, edited: set[str], warnings: set[tuple[str, str | None, str]]) -> Place:
+        """Go up for as long as the bad values must have been there, and no test says that they were not.
+
+        `edited` holds the nodes whose code changed since the check last passed.
         """
         if failure.column_name is None or failure.rule not in _OF_SINGLE_VALUES:
             return failure
         column = ColumnId(failure.node_id, failure.column_name)
-        steps = ("pass_through", "rename") + (() if edited is None else ("transformation",))
+        steps = ("pass_through", "rename") + (("transformation",) if failure.last_good_at else ())
         while len(edges := self._lineage.edges_into.get(column, [])) == 1:
             above = edges[0].source
             if (
                 edges[0].kind not in steps
-                or column.node in (edited or ())
+                or column.node in edited
                 or self._is_unresolved(column)
                 or (failure.rule == "not_null" and self._join_keys(column.node))
-                or not self._watched.isdisjoint([(above.node,), (above.node, above.column, failure.rule)])
+                or ((*above, failure.rule) not in warnings and self._is_watched(above, failure.rule))
             ):
                 break
             column = above
@@ -117,6 +123,9 @@ class Causes:
     def _is_unresolved(self, column: ColumnId) -> bool:
         return not self._unresolved.get(column.node, set()).isdisjoint([None, column.column])
 
+    def _is_watched(self, column: ColumnId, rule: str) -> bool:
+        return not self._watched.isdisjoint([(column.node,), column, (*column, rule)])
+
     @cached_property
     def _lineage(self) -> Lineage:
         return self._trace()
@@ -143,9 +152,12 @@ class Causes:
 
     @cached_property
     def _watched(self) -> set[tuple[str, ...]]:
-        """(node,) for each that has a vocab test, and (node, column, rule) for each other test."""
-        tests = map(row_of_test, all_tests(self._manifest).values())
-        return {
-            (t["node_id"],) if t["is_vocab"] and not t["column_name"] else (t["node_id"], t["column_name"], t["rule"])
-            for t in tests
-        }
+        """A contract test watches a whole node, a term's test a column, and any other test one rule of it."""
+        watched: set[tuple[str, ...]] = set()
+        for test in map(row_of_test, all_tests(self._manifest).values()):
+            if test["is_vocab"] and test["rule"].startswith(("contract", "vocab_contract_")):
+                watched.add((test["node_id"],))
+            elif test["column_name"]:
+                of_term = test["rule"].startswith("vocab_")
+                watched.add((test["node_id"], test["column_name"], *([] if of_term else [test["rule"]])))
+        return watched

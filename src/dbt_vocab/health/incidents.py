@@ -8,6 +8,9 @@ from msgspec import Struct, field
 from dbt_vocab.health.history import History
 from dbt_vocab.project.manifest import label_of
 
+MENDED, REMOVED, MERGED = "mended", "removed", "merged"
+"""How a failure or an incident ends."""
+
 
 class Place(Struct, kw_only=True):
     node_id: str
@@ -30,6 +33,7 @@ class Failure(Place, kw_only=True):
     severity: str
     n_failing: int | None
     message: str
+    last_good_at: datetime | None
     began_at: datetime
     ended_at: datetime | None = None
     outcome: str | None = None
@@ -57,6 +61,18 @@ class Incident(Place, kw_only=True):
     """Those behind a model whose lineage is unresolved."""
     failures: list[Failure] = field(default_factory=list)
     """The first is the nearest to the cause."""
+
+    @classmethod
+    def opened_by(cls, failure: Failure, incident_id: int, moment: datetime) -> "Incident":
+        return cls(
+            incident_id=incident_id,
+            node_id=failure.node_id,
+            column_name=failure.column_name,
+            rule=failure.rule,
+            severity=failure.severity,
+            opened_at=moment,
+            last_good_at=failure.last_good_at,
+        )
 
     @property
     def ongoing(self) -> list[Failure]:

@@ -9,8 +9,8 @@ from dbt_vocab.health.causes import Causes
 from dbt_vocab.health.dimensions import check_environment, store_dimensions
 from dbt_vocab.health.facts import store_run
 from dbt_vocab.health.history import History
-from dbt_vocab.health.incidents import Incident
-from dbt_vocab.health.tracker import MERGED, Tracker
+from dbt_vocab.health.incidents import MERGED, Incident
+from dbt_vocab.health.tracker import Tracker
 from dbt_vocab.health.verdicts import verdicts_of
 from dbt_vocab.lineage.graph import Lineage
 from dbt_vocab.project.manifest import Manifest

@@ -130,6 +130,7 @@ create table fct_incident_failure (
     severity text not null,
     n_failing bigint,
     message text,
+    last_good_at timestamp,
     began_at timestamp not null,
     ended_at timestamp,
     outcome text
