@@ -1,1 +1,1 @@
-"""What happened in dbt's runs: the history, its incidents, and the page, alerts and events that tell of them."""
+"""The history of dbt's runs, its incidents, and the page, alerts and events that tell of them."""

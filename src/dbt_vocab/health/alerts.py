@@ -39,14 +39,20 @@ def queue_alerts(history: History, project: str) -> None:
     told = set(history.rows("select incident_id, event from fct_alert"))
     incidents = [incident for incident in load_incidents(history, _UNTOLD) if incident.outcome != MERGED]
     events = [(incident, _event(incident, told)) for incident in incidents]
-    due = [(incident, event) for incident, event in events if event and (incident.incident_id, event) not in told]
+    due = [
+        (incident, event) for incident, event in events if event and (incident.incident_id, event) not in told
+    ]
     if not due:
         return
     changes = changes_of(history, [incident for incident, _ in due])
     owners = dict(history.rows("select name, owner from dim_exposure where active"))
     rows = []
     for incident, event in due:
-        lines = _cleared(incident) if incident.closed_at else _opened(incident, changes[incident.incident_id], owners)
+        lines = (
+            _cleared(incident)
+            if incident.closed_at
+            else _opened(incident, changes[incident.incident_id], owners)
+        )
         # Slack reads <...> as a link or a mention, and unescapes these three characters alone.
         text = html.escape(f"[{project}] " + "\n".join(lines), quote=False)
         rows.append({"incident_id": incident.incident_id, "event": event, "text": text})
@@ -60,7 +66,9 @@ def send_alerts(history: History, url: str) -> int:
     for batch in [waiting] if len(waiting) > MAX_POSTS else [[alert] for alert in waiting]:
         _post(url, _digest([text for _, text in batch]))
         now = datetime.now(timezone.utc).replace(tzinfo=None)
-        history.rows("update fct_alert set sent_at = ? where sent_at is null and rowid <= ?", now, batch[-1][0])
+        history.rows(
+            "update fct_alert set sent_at = ? where sent_at is null and rowid <= ?", now, batch[-1][0]
+        )
     return len(waiting)
 
 
@@ -83,9 +91,11 @@ def _opened(incident: Incident, changes: list[Change], owners: dict[str, str | N
         "Comes from": _some(incident.comes_from),
         "Changed since the last good run": _some([change.summary for change in changes], "; "),
         "Exposures affected": named(incident.exposures) or ("" if incident.possible_exposures else "none"),
-        "Perhaps affected (lineage unresolved)": named(incident.possible_exposures),
+        "Perhaps affected": named(incident.possible_exposures),
     }
-    headline = f"Incident {incident.incident_id} opened at {incident.name} ({incident.rule}, {incident.severity})"
+    headline = (
+        f"Incident {incident.incident_id} opened at {incident.name} ({incident.rule}, {incident.severity})"
+    )
     return [headline, first.summary[:500], *(f"{name}: {text}" for name, text in facts.items() if text)]
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
-from dbt_vocab.health.dimensions import all_tests, exposure_rows, parents_of, row_of_test
+from dbt_vocab.health.dimensions import all_tests, parents_of, row_of_test, vocab_kind
 from dbt_vocab.health.incidents import Failure, Incident, Place
 from dbt_vocab.health.verdicts import BUILD, TEST_ERROR
 from dbt_vocab.lineage.graph import ColumnId, Influence, Lineage
+from dbt_vocab.lineage.impact import Impacts
 from dbt_vocab.project.manifest import Manifest, label_of
 
 NOT_ABOUT_DATA = ("name", "unchecked")
@@ -31,10 +32,6 @@ class Causes:
     def __init__(self, manifest: Manifest, trace: Callable[[], Lineage]) -> None:
         self._manifest, self._trace = manifest, trace
         self._parents = {key: parents_of(node.raw) for key, node in manifest.nodes.items()}
-        self._children: dict[str, list[str]] = {}
-        for key, parents in self._parents.items():
-            for parent in parents:
-                self._children.setdefault(parent, []).append(key)
         self.ancestors = cache(lambda node: reachable([node], self._parents))
         self._made_from = cache(lambda column: {column, *self._lineage.upstream([column])})
 
@@ -58,9 +55,16 @@ class Causes:
 
     def feeds(self, cause: Place, node: str) -> bool:
         """Whether a column's bad values get to the node."""
-        if cause.column_name is None or cause.rule in NOT_ABOUT_DATA or cause.node_id not in self.ancestors(node):
+        if (
+            cause.column_name is None
+            or cause.rule in NOT_ABOUT_DATA
+            or cause.node_id not in self.ancestors(node)
+        ):
             return False
-        return node in self._reach([ColumnId(cause.node_id, cause.column_name)], [])[0]
+        broken = ColumnId(cause.node_id, cause.column_name)
+        carriers = {broken, *self._lineage.downstream([broken])}
+        used = (use.source for use in self._uses.get(node, ()))
+        return any(column.node == node for column in carriers) or not carriers.isdisjoint(used)
 
     def origin(self, failure: Failure, edited: set[str], warnings: set[tuple[str, str | None, str]]) -> Place:
         """Go up for as long as the bad values must have been there, and no test says that they were not.
@@ -86,36 +90,27 @@ class Causes:
 
     def survey(self, incident: Incident) -> None:
         """Note what lies above and below the incident."""
-        places = [incident, *incident.ongoing]
-        columns = [ColumnId(place.node_id, place.column_name) for place in places if place.column_name]
-        whole = [place.node_id for place in places if not place.column_name]
-        reached, unsure = self._reach(columns, whole)
-        incident.exposures = self._exposures_of(reached)
-        incident.possible_exposures = [n for n in self._exposures_of(unsure) if n not in incident.exposures]
+        places = [ColumnId(place.node_id, place.column_name or "") for place in (incident, *incident.ongoing)]
+        tables = {place.node for place in places if place.node in self._parents}
+        everything = self._impacts_of_tables.of(tables=tables).exposures
         if incident.column_name is None:
+            incident.exposures, incident.possible_exposures = everything, []
             incident.upstream_nodes = sorted(self._parents.get(incident.node_id, []))
             return
+        impact = self._impacts.of(place for place in places if place.column)
+        crashed = {place.node for place in places if not place.column} & tables
+        incident.exposures = sorted(
+            {*impact.exposures, *self._impacts_of_tables.of(tables=crashed).exposures}
+        )
+        # A test may name an expression, which lineage does not know.
+        traced = incident.column_name in self._lineage.columns.get(incident.node_id, ())
+        perhaps = [exposure.name for exposure in impact.reached] if traced else everything
+        incident.possible_exposures = sorted({*perhaps} - {*incident.exposures})
         first = incident.failures[0]
         inputs = self._made_from(ColumnId(first.node_id, first.column_name or ""))
         incident.upstream_nodes = sorted({column.node for column in inputs})
         tops = (c for c in inputs if c not in self._lineage.edges_into and c != incident.where)
         incident.comes_from = sorted(f"{label_of(top.node)}.{top.column}" for top in tops)
-
-    def _reach(self, columns: list[ColumnId], whole: list[str]) -> tuple[set[str], set[str]]:
-        """The nodes that are hurt, and those that may be, since their lineage is unresolved."""
-        if not columns:
-            return reachable(whole, self._children), set()
-        hurt = {*columns, *self._lineage.downstream(columns)}
-        # Where a bad value decides which rows there are, every column suffers.
-        whole = whole + [use.node for column in hurt for use in self._uses.get(column, ())]
-        nodes = {column.node for column in hurt}
-        nodes_below = (child for node in nodes for child in self._children.get(node, ()))
-        gaps = [child for child in nodes_below if child in self._unresolved]
-        unknown = [c.node for c in columns if c.column not in self._lineage.columns.get(c.node, ())]
-        return nodes | reachable(whole, self._children), reachable(gaps + unknown, self._children)
-
-    def _exposures_of(self, nodes: set[str]) -> list[str]:
-        return sorted(name for name, parents in self._exposures if not nodes.isdisjoint(parents))
 
     def _join_keys(self, node: str) -> list[ColumnId]:
         return [use.source for use in self._uses.get(node, ()) if use.clause == "join"]
@@ -131,15 +126,17 @@ class Causes:
         return self._trace()
 
     @cached_property
-    def _exposures(self) -> list[tuple[str, list[str]]]:
-        return [(row["name"], row["parents"]) for row in exposure_rows(self._manifest)]
+    def _impacts(self) -> Impacts:
+        return Impacts(self._manifest, self._lineage)
 
     @cached_property
-    def _uses(self) -> dict[ColumnId | str, list[Influence]]:
-        """By the column that is used, and by the node that uses it."""
-        uses: dict[ColumnId | str, list[Influence]] = {}
+    def _impacts_of_tables(self) -> Impacts:
+        return Impacts(self._manifest, Lineage({node: {} for node in self._parents}))
+
+    @cached_property
+    def _uses(self) -> dict[str, list[Influence]]:
+        uses: dict[str, list[Influence]] = {}
         for use in self._lineage.influences:
-            uses.setdefault(use.source, []).append(use)
             uses.setdefault(use.node, []).append(use)
         return uses
 
@@ -155,7 +152,7 @@ class Causes:
         """A contract test watches a whole node, a term's test a column, and any other test one rule of it."""
         watched: set[tuple[str, ...]] = set()
         for test in map(row_of_test, all_tests(self._manifest).values()):
-            if test["is_vocab"] and test["rule"].startswith(("contract", "vocab_contract_")):
+            if vocab_kind(test) == "contract":
                 watched.add((test["node_id"],))
             elif test["column_name"]:
                 of_term = test["rule"].startswith("vocab_")

@@ -10,7 +10,9 @@ from dbt_vocab.project.manifest import label_of
 
 MAX_DIFF_LINES = 60
 
-_ROW_COUNTS = "(select node_id, n_rows, finished_at as seen_at from fct_row_count join dim_run using (run_id))"
+_ROW_COUNTS = (
+    "(select node_id, n_rows, finished_at as seen_at from fct_row_count join dim_run using (run_id))"
+)
 _COMMITS = "(select '' as node_id, git_commit, finished_at as seen_at from dim_run)"
 
 
@@ -29,17 +31,22 @@ def changes_of(history: History, incidents: list[Incident]) -> dict[int, list[Ch
     for key, node, old, new in _differences(history, incidents, above, "fct_code_version", "code"):
         lines = list(unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=2))[2:]
         diff = "\n".join(lines[:MAX_DIFF_LINES] + ["..."] * (len(lines) > MAX_DIFF_LINES))
-        changes[key].append(Change("code", f"{label_of(node)} was edited", "" if node.startswith("seed.") else diff))
+        changes[key].append(
+            Change("code", f"{label_of(node)} was edited", "" if node.startswith("seed.") else diff)
+        )
     told = set()
-    for seen_by in ("contract test", "catalog"):
+    for seen_by in ("test", "catalog"):
         versions = f"(from fct_schema_version where seen_by = '{seen_by}')"
-        for key, node, old, new in _differences(history, incidents, above, versions, "[column_names, data_types]"):
+        for key, node, old, new in _differences(
+            history, incidents, above, versions, "[column_names, data_types]"
+        ):
             if (key, node) not in told and (words := ", ".join(_column_changes(old, new))):
                 changes[key].append(Change("schema", f"{label_of(node)}: {words}"))
                 told.add((key, node))
     for key, node, old, new in _differences(history, incidents, places, _ROW_COUNTS, "n_rows"):
         changes[key].append(Change("rows", f"{label_of(node)} went from {old:,} to {new:,} rows"))
-    for key, _, old, new in _differences(history, incidents, dict.fromkeys(changes, {""}), _COMMITS, "git_commit"):  # noqa: RUF024
+    nowhere = {key: {""} for key in changes}
+    for key, _, old, new in _differences(history, incidents, nowhere, _COMMITS, "git_commit"):
         changes[key].append(Change("commit", f"git moved from {old[:7]} to {new[:7]}"))
     return changes
 
@@ -68,6 +75,10 @@ def _differences(
 
 def _column_changes(old: list[list[str]], new: list[list[str]]) -> Iterator[str]:
     before, after = (dict(zip(*version, strict=True)) for version in (old, new))
-    yield from (f"{name} went from {before[name]} to {kind}" for name, kind in after.items() if before.get(name, kind) != kind)
+    yield from (
+        f"{name} went from {before[name]} to {kind}"
+        for name, kind in after.items()
+        if before.get(name, kind) != kind
+    )
     yield from (f"{name} was added" for name in after if name not in before)
     yield from (f"{name} was dropped" for name in before if name not in after)

@@ -1,12 +1,12 @@
 """The project's nodes, tests and exposures as rows of the history."""
 
-import hashlib
 from typing import Any
 
 from dbt_vocab.errors import VocabError
 from dbt_vocab.health.history import History, Row
+from dbt_vocab.project.compiled import macros_of
 from dbt_vocab.project.manifest import Manifest, Node
-from dbt_vocab.project.results import Run, is_vocab_test, subject_of
+from dbt_vocab.project.results import FRESHNESS, Run, is_vocab_test, subject_of
 
 
 def all_tests(manifest: Manifest) -> dict[str, dict[str, Any]]:
@@ -43,6 +43,11 @@ def row_of_test(test: dict[str, Any]) -> Row:
         "is_vocab": is_vocab_test(test),
         "active": True,
     }
+
+
+def vocab_kind(test: Row) -> str | None:
+    """Such as "contract" or "lookups", whether the test is generated or declared; None for another's test."""
+    return str(test["rule"]).removeprefix("vocab_").partition("_")[0] if test["is_vocab"] else None
 
 
 def exposure_rows(manifest: Manifest) -> list[Row]:
@@ -82,7 +87,7 @@ def store_dimensions(history: History, manifest: Manifest) -> None:
 def check_environment(history: History, manifest: Manifest, run: Run) -> None:
     """A pass in development must not clear an incident in production."""
     last = history.rows(
-        "select project, target from dim_run where command != 'source freshness' order by finished_at desc limit 1"
+        "select project, target from dim_run where command != ? order by finished_at desc limit 1", FRESHNESS
     )
     project, target = manifest.raw["metadata"].get("project_name"), run.args.get("target")
     if not last or last[0] == (project, target):
@@ -90,7 +95,9 @@ def check_environment(history: History, manifest: Manifest, run: Run) -> None:
     stored = dict(history.rows("select node_id, relation from dim_node where active and kind = 'model'"))
     now = {node.raw.get("relation_name") for node in manifest.nodes.values() if node.kind == "model"} - {None}
     if now and now.isdisjoint(stored.values()):
-        theirs, ours = (f"{name} on {on or 'its default target'}" for name, on in (last[0], (project, target)))
+        theirs, ours = (
+            f"{name} on {on or 'its default target'}" for name, on in (last[0], (project, target))
+        )
         problem = f"this is the history of {theirs}, but the run is of {ours}. Give each its own --history."
         raise VocabError(problem, history.path)
 
@@ -98,16 +105,12 @@ def check_environment(history: History, manifest: Manifest, run: Run) -> None:
 def code_of(node: Node, manifest: Manifest) -> str:
     """What a person edits to change the node: its file, and the project's macros that it calls."""
     if node.kind == "seed":
-        checksum = str((node.raw.get("checksum") or {}).get("checksum"))
-        return f"seed file {hashlib.sha256(checksum.encode()).hexdigest()[:12]}"
-    macros, project = manifest.raw.get("macros") or {}, manifest.raw["metadata"].get("project_name")
-    called = [node.raw]
-    for item in called:
-        for name in (item.get("depends_on") or {}).get("macros") or []:
-            macro = macros.get(name)
-            if macro and macro["package_name"] in (project, node.package) and macro not in called:
-                called.append(macro)
-    return "\n\n".join(item.get("raw_code") or item.get("macro_sql") or "" for item in called)
+        return str((node.raw.get("checksum") or {}).get("checksum"))
+    own = (manifest.raw["metadata"].get("project_name"), node.package)
+    macros = [
+        macro["macro_sql"] for macro in macros_of(manifest, node).values() if macro["package_name"] in own
+    ]
+    return "\n\n".join([node.raw.get("raw_code") or "", *macros])
 
 
 def _tables_behind(exposure: dict[str, Any], manifest: Manifest) -> list[str]:

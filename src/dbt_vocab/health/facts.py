@@ -14,7 +14,9 @@ from dbt_vocab.project.settings import Project
 from dbt_vocab.project.tables import tables_of
 
 
-def store_run(history: History, project: Project, manifest: Manifest, run: Run, verdicts: list[Verdict]) -> None:
+def store_run(
+    history: History, project: Project, manifest: Manifest, run: Run, verdicts: list[Verdict]
+) -> None:
     history.insert("dim_run", [_run_row(project, manifest, run)])
     for table, rows in _result_rows(run, verdicts).items():
         history.insert(table, [row | {"run_id": run.id} for row in rows])
@@ -51,7 +53,12 @@ def _git_commit(folder: Path) -> str | None:
 
 
 def _result_rows(run: Run, verdicts: list[Verdict]) -> dict[str, list[Row]]:
-    tables: dict[str, list[Row]] = {"fct_execution": [], "fct_test": [], "fct_finding": [], "fct_freshness": []}
+    tables: dict[str, list[Row]] = {
+        "fct_execution": [],
+        "fct_test": [],
+        "fct_finding": [],
+        "fct_freshness": [],
+    }
     for result in run.results:
         key, row = result.unique_id, {"status": result.status, "seconds": result.execution_time}
         if run.command == FRESHNESS:
@@ -63,7 +70,9 @@ def _result_rows(run: Run, verdicts: list[Verdict]) -> dict[str, list[Row]]:
             tables["fct_execution"].append(row | {"node_id": key, "rows_affected": result.rows_affected})
     for verdict in verdicts:
         if verdict.result.is_test:
-            tables["fct_finding"] += [f._asdict() | {"test_id": verdict.result.unique_id} for f in verdict.faults]
+            tables["fct_finding"] += [
+                f._asdict() | {"test_id": verdict.result.unique_id} for f in verdict.faults
+            ]
     return tables
 
 
@@ -82,16 +91,18 @@ def _row_counts(manifest: Manifest, verdicts: list[Verdict]) -> dict[str, int]:
 
 def _codes(history: History, manifest: Manifest, verdicts: list[Verdict]) -> list[Row]:
     """An edit counts once it is built. Where no build is ever recorded, it counts once it is seen."""
-    built = {v.node_id for v in verdicts if not v.result.is_test and (v.faults or v.result.status in CONCLUSIVE)}
+    built = {
+        v.node_id for v in verdicts if not v.result.is_test and (v.faults or v.result.status in CONCLUSIVE)
+    }
     waiting = {node for (node,) in history.rows("select distinct node_id from fct_execution")} - built
     nodes = (node for node in manifest.nodes.values() if node.kind != "source" and node.id not in waiting)
     return [{"node_id": node.id, "code": code_of(node, manifest)} for node in nodes]
 
 
 def _schemas(project: Project, manifest: Manifest, verdicts: list[Verdict]) -> list[Row]:
-    """A contract test sees the columns as they are in the run. The catalog is from another moment."""
+    """A vocab test sees the columns as they are in the run. The catalog is from another moment."""
     tested = {v.node_id: v.note.columns for v in verdicts if v.note and v.note.columns}
-    rows = [_schema_row(node, "contract test", dict(columns)) for node, columns in tested.items()]
+    rows = [_schema_row(node, "test", dict(columns)) for node, columns in tested.items()]
     for table in tables_of(project, (node for node in manifest.nodes.values() if node.id not in tested)):
         if table.node and not table.gap:
             rows.append(_schema_row(table.node.id, "catalog", {c.name: c.data_type for c in table.columns}))

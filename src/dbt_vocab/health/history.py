@@ -60,8 +60,10 @@ class History:
 @contextmanager
 def open_history(path: Path, read_only: bool = False) -> Iterator[History]:
     """Waits for another process that holds the file. A writer creates a file that is missing."""
+    if read_only and not path.exists():
+        raise VocabError("there is no history here. Run `dbt build`, then `vocab record`.", path)
     try:
-        if not read_only and not path.exists():
+        if not path.exists():
             _create(path)
         with _connect(path, read_only) as connection:
             history = History(connection, path)
@@ -69,7 +71,9 @@ def open_history(path: Path, read_only: bool = False) -> Iterator[History]:
             yield history
     except (duckdb.IOException, duckdb.SerializationException) as error:
         problem = str(error).splitlines()[0].rstrip(".!")
-        raise VocabError(f"cannot use the history ({problem}). Check the path, or restore it.", path) from None
+        raise VocabError(
+            f"cannot use the history ({problem}). Check the path, or restore it.", path
+        ) from None
 
 
 def _create(path: Path) -> None:
@@ -98,7 +102,9 @@ def _connect(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
             if not any(words in str(error).lower() for words in _BUSY):
                 raise
             if time.monotonic() > deadline:
-                problem = f"another program has held the history for {WAIT_SECONDS} s. Close it and try again."
+                problem = (
+                    f"another program has held the history for {WAIT_SECONDS} s. Close it and try again."
+                )
                 raise VocabError(problem, path) from None
             time.sleep(0.1)
 
@@ -107,7 +113,11 @@ def _check_format(history: History) -> None:
     try:
         [(version,)] = history.rows("select format_version from meta")
     except (duckdb.CatalogException, duckdb.BinderException, ValueError):
-        raise VocabError("this is not a vocab history. Name another file with --history.", history.path) from None
+        raise VocabError(
+            "this is not a vocab history. Name another file with --history.", history.path
+        ) from None
     if version > FORMAT_VERSION:
-        problem = f"the history has format {version}, and this vocab reads up to {FORMAT_VERSION}. Upgrade vocab."
+        problem = (
+            f"the history has format {version}, and this vocab reads up to {FORMAT_VERSION}. Upgrade vocab."
+        )
         raise VocabError(problem, history.path)

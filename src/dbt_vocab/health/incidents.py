@@ -58,7 +58,7 @@ class Incident(Place, kw_only=True):
     comes_from: list[str] = field(default_factory=list)
     exposures: list[str] = field(default_factory=list)
     possible_exposures: list[str] = field(default_factory=list)
-    """Those behind a model whose lineage is unresolved."""
+    """Those behind a join or filter on the bad values, or behind SQL whose lineage is unresolved."""
     failures: list[Failure] = field(default_factory=list)
     """The first is the nearest to the cause."""
 

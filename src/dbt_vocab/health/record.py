@@ -71,6 +71,8 @@ def _record_run(history: History, artifacts: Artifacts, run: Run) -> list[Incide
     store_run(history, project, manifest, run, verdicts)
     if not run.on_all_rows:
         return []
-    active = history.rows("select test_id from dim_test where active union all select node_id from dim_node where active")
+    active = history.rows(
+        "select test_id from dim_test where active union all select node_id from dim_node where active"
+    )
     tracker = Tracker(history, Causes(manifest, lambda: artifacts.lineage), run)
     return tracker.apply(verdicts, {check for (check,) in active})

@@ -7,7 +7,16 @@ from msgspec.structs import replace
 
 from dbt_vocab.health.causes import NOT_ABOUT_DATA, Causes
 from dbt_vocab.health.history import History
-from dbt_vocab.health.incidents import MENDED, MERGED, REMOVED, Failure, Incident, Place, load_incidents, store_incidents
+from dbt_vocab.health.incidents import (
+    MENDED,
+    MERGED,
+    REMOVED,
+    Failure,
+    Incident,
+    Place,
+    load_incidents,
+    store_incidents,
+)
 from dbt_vocab.health.verdicts import CONCLUSIVE, STALE, Verdict
 from dbt_vocab.project.results import Run
 
@@ -56,7 +65,9 @@ class Tracker:
         warnings = {fault[:3] for verdict in verdicts for fault in verdict.faults if fault.severity == "warn"}
         for failure in sorted(new, key=self._causes_first):
             if not self._fold(failure):
-                self._begin(self._causes.origin(failure, self._edited_since(failure.last_good_at), warnings), failure)
+                self._begin(
+                    self._causes.origin(failure, self._edited_since(failure.last_good_at), warnings), failure
+                )
         for incident in self._open:
             self._settle(incident)
         store_incidents(self._history, self._incidents)
@@ -73,12 +84,18 @@ class Tracker:
     def _compare(self, verdict: Verdict, known: list[Failure]) -> list[Failure]:
         """Bring a check's known failures up to date, and return its new ones."""
         check = verdict.result.unique_id
-        found = {(f.column_name, f.rule): f for f in sorted(verdict.faults, key=lambda f: f.severity == "error")}
+        found = {
+            (f.column_name, f.rule): f for f in sorted(verdict.faults, key=lambda f: f.severity == "error")
+        }
         unchecked = {column for column, rule in found if rule == "unchecked"}
         for failure in known:
             fault = found.pop((failure.column_name, failure.rule), None)
             if fault and (failure.severity, fault.severity) != ("error", "warn"):
-                failure.severity, failure.n_failing, failure.message = fault.severity, fault.n_failing, fault.message
+                failure.severity, failure.n_failing, failure.message = (
+                    fault.severity,
+                    fault.n_failing,
+                    fault.message,
+                )
             elif verdict.complete and (fault or unchecked.isdisjoint([None, failure.column_name])):
                 failure.ended_at, failure.outcome = self._now, MENDED
         if known and not verdict.complete and verdict.result.status in CONCLUSIVE:
@@ -93,14 +110,15 @@ class Tracker:
         ]
 
     def _outlived(self, incident: Incident, verdicts: list[Verdict]) -> list[Failure]:
-        """What still fails after the cause was mended and the table was built again has a cause of its own."""
+        """What still fails once the cause is mended and the table rebuilt has a cause of its own."""
         first = [failure for failure in incident.failures if failure.where == incident.failures[0].where]
         if not incident.ongoing or any(failure.outcome != MENDED for failure in first):
             return []
         mended_at = max(failure.ended_at or self._now for failure in first)
         checked_at = self._checked_at | {v.result.unique_id: self._now for v in verdicts if v.complete}
         outlived = any(
-            checked_at.get(failure.check_id) == self._now and checked_at.get(failure.node_id, datetime.min) >= mended_at
+            checked_at.get(failure.check_id) == self._now
+            and checked_at.get(failure.node_id, datetime.min) >= mended_at
             for failure in incident.ongoing
         )
         return self._hand_over(incident, MENDED) if outlived else []
@@ -152,12 +170,19 @@ class Tracker:
             self._last_id += 1
             self._incidents.append(Incident.opened_by(failure, self._last_id, self._now))
         incident, *others = below or self._incidents[-1:]
-        incident.node_id, incident.column_name, incident.rule = origin.node_id, origin.column_name, origin.rule
+        incident.node_id, incident.column_name, incident.rule = (
+            origin.node_id,
+            origin.column_name,
+            origin.rule,
+        )
         merged = [moved for other in others for moved in self._hand_over(other, MERGED)]
         incident.failures = [failure, *incident.failures, *merged]
 
     def _read_edits(self, since: datetime | None) -> set[str]:
-        return {node for (node,) in self._history.rows("select node_id from fct_code_version where seen_at > ?", since)}
+        return {
+            node
+            for (node,) in self._history.rows("select node_id from fct_code_version where seen_at > ?", since)
+        }
 
     def _settle(self, incident: Incident) -> None:
         if incident.ongoing:

@@ -55,7 +55,9 @@ def _of_source(result: Result) -> Verdict:
     age = result.max_loaded_at_time_ago_in_s
     measured = result.status in ("pass", "warn", "error") and age is not None
     message = f"was last loaded {(age or 0) / 3600:,.1f} hours ago" if measured else "could not be measured"
-    fault = Fault(result.unique_id, None, STALE, "warn" if result.status == "warn" else "error", None, message)
+    fault = Fault(
+        result.unique_id, None, STALE, "warn" if result.status == "warn" else "error", None, message
+    )
     ran = result.status != "skipped"
     return Verdict(result, result.unique_id, [fault] * (ran and result.status != "pass"), ran)
 

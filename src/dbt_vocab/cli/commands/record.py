@@ -3,8 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dbt_vocab.cli import options, output
-from dbt_vocab.cli.history_option import history as history_option
+from dbt_vocab.cli import health_options, options, output
 
 if TYPE_CHECKING:
     from dbt_vocab.health.incidents import Incident
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @click.command("record")
-@history_option
+@health_options.history
 @click.option(
     "--webhook",
     metavar="URL",
@@ -59,8 +58,7 @@ def command(
         def emit() -> None:
             from dbt_vocab.health.openlineage.send import send_events
 
-            known = vocab_file or options.vocabulary_path(project, None).exists()
-            vocabulary = options.load_vocabulary(project, vocab_file) if known else None
+            vocabulary = health_options.any_vocabulary(project, vocab_file)
             sent["events"] = send_events(history, artifacts, vocabulary, openlineage or "")
 
         # One receiver that is down must not keep the others waiting.
@@ -101,7 +99,12 @@ def _print_text(recorded: "Recorded", ongoing: list["Incident"], sent: dict[str,
         for verb, names in (("reaches", incident.exposures), ("may reach", incident.possible_exposures)):
             if names:
                 click.echo(f"  {verb} {', '.join(names)}")
-    runs = " and ".join(f"dbt {run.command} ({output.count(len(run.results), 'result')})" for run in recorded.runs)
-    parts = [f"Recorded {runs}" if runs else "Nothing new to record", f"{output.count(len(ongoing), 'incident')} open"]
+    runs = " and ".join(
+        f"dbt {run.command} ({output.count(len(run.results), 'result')})" for run in recorded.runs
+    )
+    parts = [
+        f"Recorded {runs}" if runs else "Nothing new to record",
+        f"{output.count(len(ongoing), 'incident')} open",
+    ]
     parts += [f"{output.count(number, kind[:-1])} sent" for kind, number in sent.items() if number]
     click.echo("; ".join(parts) + ".")

@@ -1,0 +1,1 @@
+"""The health page: one HTML file that needs no server and no network."""
