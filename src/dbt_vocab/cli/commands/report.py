@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 @options.output_format()
 @options.project
 def command(
-    project: "Project", page_file: Path | None, history_file: Path | None, vocab_file: Path | None, output_format: str
+    project: "Project",
+    page_file: Path | None,
+    history_file: Path | None,
+    vocab_file: Path | None,
+    output_format: str,
 ) -> None:
     """Write the health page: incidents, exposures, trends and the dictionary, in one HTML file.
 
@@ -30,7 +34,10 @@ def command(
     from dbt_vocab.project.manifest import Manifest
     from dbt_vocab.project.parse import OWN_FOLDER, current_manifest
 
-    path, written = page_file or project.target_dir / OWN_FOLDER / "report.html", project.target_dir / "manifest.json"
+    path, written = (
+        page_file or project.target_dir / OWN_FOLDER / "report.html",
+        project.target_dir / "manifest.json",
+    )
     with open_history(history_file or project.root / DEFAULT_PATH, read_only=True) as history:
         # The page is about what ran, so the run's manifest serves even if files have changed since.
         manifest = Manifest.read(written) if written.exists() else current_manifest(project, output.progress)
@@ -39,4 +46,5 @@ def command(
     if output_format == "json":
         output.print_json({"path": path, "runs": page.runs, "open_incidents": page.open_incidents})
     else:
-        click.echo(f"Wrote {path}: {output.count(page.runs, 'run')}, {output.count(page.open_incidents, 'incident')} open.")
+        runs, incidents = output.count(page.runs, "run"), output.count(page.open_incidents, "incident")
+        click.echo(f"Wrote {path}: {runs}, {incidents} open.")

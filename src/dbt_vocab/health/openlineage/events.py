@@ -63,7 +63,9 @@ class Events:
         facet = quality.DataQualityAssertionsDatasetFacet([assertion for _, assertion in pairs])
         # dbt-ol puts this facet in both places, and consumers read either.
         both: dict[str, Any] = {"dataQualityAssertions": facet}
-        dataset = spec.InputDataset(self._namespace, dataset_name(node), both, facets=self._described(node) | both)
+        dataset = spec.InputDataset(
+            self._namespace, dataset_name(node), both, facets=self._described(node) | both
+        )
         return self._pair(node, "test", [verdict for verdict, _ in pairs], [dataset], [])
 
     def _pair(

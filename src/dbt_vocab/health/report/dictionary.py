@@ -43,7 +43,9 @@ class Dictionary:
         self._promises: dict[tuple[int, ...], str] = {}
         columns = known_columns(project, manifest, lineage, tested)
         self._tables = {node: self._entries(node, columns[key]) for key, node in manifest.nodes.items()}
-        places = (ColumnId(node.id, e.name.lower()) for node, entries in self._tables.items() for e in entries)
+        places = (
+            ColumnId(node.id, e.name.lower()) for node, entries in self._tables.items() for e in entries
+        )
         self.numbers = {place: number for number, place in enumerate(places)}
         """Each column's position in the packed data."""
 
@@ -83,7 +85,11 @@ class Dictionary:
         for gap in self._lineage.unresolved:
             gaps.setdefault(gap.node, []).append(f"{gap.column}: {gap.reason}" if gap.column else gap.reason)
         tables = [
-            [node.label, [entries.setdefault(entry, len(entries)) for entry in own], gaps.get(node.id, [])[:5]]
+            [
+                node.label,
+                [entries.setdefault(entry, len(entries)) for entry in own],
+                gaps.get(node.id, [])[:5],
+            ]
             for node, own in self._tables.items()
         ]
         edges: list[int] = []
@@ -100,11 +106,15 @@ class Dictionary:
         }
         vocabulary, label = self._vocabulary if node in self._governed else None, node.label
         return [
-            Entry(c.name, c.data_type or "", *self._meaning(vocabulary, label, c), texts.get(c.name.lower(), ""))
+            Entry(
+                c.name, c.data_type or "", *self._meaning(vocabulary, label, c), texts.get(c.name.lower(), "")
+            )
             for c in columns
         ]
 
-    def _meaning(self, vocabulary: Vocabulary | None, label: str, column: Column) -> tuple[str, tuple[str, ...], str]:
+    def _meaning(
+        self, vocabulary: Vocabulary | None, label: str, column: Column
+    ) -> tuple[str, tuple[str, ...], str]:
         if vocabulary is None:
             return "ungoverned", (), ""
         reading, rules = vocabulary.read(column.path[-1]), promised_rules(vocabulary, label, column)

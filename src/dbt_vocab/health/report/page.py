@@ -29,7 +29,8 @@ MAX_CLOSED = 30
 """The page lists the incidents that closed last, up to this many."""
 
 _SHOWN = f"""closed_at is null or incident_id in (
-    select incident_id from fct_incident where outcome != '{MERGED}' order by closed_at desc limit {MAX_CLOSED}
+    select incident_id from fct_incident where outcome != '{MERGED}'
+    order by closed_at desc limit {MAX_CLOSED}
 )"""
 _TESTED_SCHEMAS = """
 select node_id, column_names, data_types from fct_schema_version where seen_by = 'test'
@@ -44,7 +45,9 @@ class Page(NamedTuple):
     open_incidents: int
 
 
-def health_page(history: History, project: Project, manifest: Manifest, vocabulary: Vocabulary | None) -> Page:
+def health_page(
+    history: History, project: Project, manifest: Manifest, vocabulary: Vocabulary | None
+) -> Page:
     status, runs, shown = Status(history), trends.runs(history), load_incidents(history, _SHOWN)[::-1]
     ongoing = sorted((incident for incident in shown if not incident.closed_at), key=lambda i: i.severity)
     tested = {node: dict(zip(*schema, strict=True)) for node, *schema in history.rows(_TESTED_SCHEMAS)}
@@ -56,24 +59,28 @@ def health_page(history: History, project: Project, manifest: Manifest, vocabula
         "runs": {key: [run[key] for run in runs] for key in _CHARTED},
         "ages": trends.source_ages(history),
     }
-    html = _templates().get_template("page.html").render(
-        project=manifest.raw["metadata"].get("project_name"),
-        written_at=datetime.now(timezone.utc),
-        run=runs[-1] if runs else None,
-        status=status,
-        tests=Counter(test["status"] for test in status.tests),
-        ongoing=ongoing,
-        closed=[incident for incident in shown if incident.closed_at],
-        changes=changes_of(history, shown),
-        healths=status.health(ongoing),
-        vocabulary=vocabulary,
-        dictionary=dictionary,
-        coverage=coverage,
-        covered=sum(coverage.values(), Counter[str]()),
-        states=COVERAGE,
-        unresolved=sorted({label_of(gap.node) for gap in lineage.unresolved}),
-        data=_script_json(data),
-        plotly=_plotly(),
+    html = (
+        _templates()
+        .get_template("page.html")
+        .render(
+            project=manifest.raw["metadata"].get("project_name"),
+            written_at=datetime.now(timezone.utc),
+            run=runs[-1] if runs else None,
+            status=status,
+            tests=Counter(test["status"] for test in status.tests),
+            ongoing=ongoing,
+            closed=[incident for incident in shown if incident.closed_at],
+            changes=changes_of(history, shown),
+            healths=status.health(ongoing),
+            vocabulary=vocabulary,
+            dictionary=dictionary,
+            coverage=coverage,
+            covered=sum(coverage.values(), Counter[str]()),
+            states=COVERAGE,
+            unresolved=sorted({label_of(gap.node) for gap in lineage.unresolved}),
+            data=_script_json(data),
+            plotly=_plotly(),
+        )
     )
     [(recorded,)] = history.rows("select count(*) from dim_run")
     return Page(html, recorded, len(ongoing))

@@ -63,7 +63,8 @@ class Status:
         self.freshness = history.records(_FRESHNESS)
         self.exposures = {row["name"]: row for row in history.records("from dim_exposure order by active")}
         self._parents = {
-            key: [parent for parent in node["parents"] if parent in self.nodes] for key, node in self.nodes.items()
+            key: [parent for parent in node["parents"] if parent in self.nodes]
+            for key, node in self.nodes.items()
         }
 
     @property
@@ -90,7 +91,9 @@ class Status:
 
     def health(self, incidents: list[Incident]) -> list[Health]:
         """Each exposure's, worst first. `incidents` are the open ones."""
-        found = [self._health(exposure, incidents) for exposure in self.exposures.values() if exposure["active"]]
+        found = [
+            self._health(exposure, incidents) for exposure in self.exposures.values() if exposure["active"]
+        ]
         return sorted(found, key=lambda health: (STATES.index(health.state), health.exposure["name"]))
 
     @cached_property

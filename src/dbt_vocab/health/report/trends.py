@@ -31,7 +31,8 @@ select label, list(finished_at order by finished_at) as times,
     list(round(age_seconds / 3600, 1) order by finished_at) as hours
 from fct_freshness join recent using (run_id) join dim_node using (node_id) where active
 group by label
-order by arg_max(status, finished_at) = 'pass', count(*) filter (status != 'pass') desc, max(age_seconds) desc, label
+order by arg_max(status, finished_at) = 'pass', count(*) filter (status != 'pass') desc,
+    max(age_seconds) desc, label
 limit {MAX_SOURCES}
 """
 
