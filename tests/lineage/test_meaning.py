@@ -60,6 +60,7 @@ def flagged(root, sql, path="m", **more):
         ("sum(v)", "val_lat"),
         ("sum(prop_paid) / count(*)", "prop_paid"),
         ("sum(val_lat) / count(*)", None),
+        ("sum(val_missing)", None),
         ("sum(amt_fare) + avg(amt_fare) + sum(n_stop) + avg(n_stop) + sum(ind_late) + avg(bin_wet)", None),
         ("avg(val_lat) + min(prop_paid) + max(val_lat) + count(distinct id_trip)", None),
         ("sum(prop_paid * n_stop) / sum(n_stop)", None),
@@ -67,7 +68,8 @@ def flagged(root, sql, path="m", **more):
     ],
 )
 def test_aggregate(tmp_path, expression, column):
-    sql = f"with c as (select *, val_lat as v from @trips) select {expression} as val_out from c"
+    flag = "case when val_lat is null then 1 else 0 end as val_missing"
+    sql = f"with c as (select *, val_lat as v, {flag} from @trips) select {expression} as val_out from c"
     assert flagged(tmp_path, sql) == (f"aggregate:{column}" if column else "")
 
 
@@ -93,6 +95,12 @@ def test_a_vocabulary_that_lists_no_aggregates_forbids_none(tmp_path):
 )
 def test_join(tmp_path, clause, vocabulary, expected):
     assert flagged(tmp_path, f"select amt_fare from @trips t {clause}", vocabulary=vocabulary) == expected
+
+
+def test_tables_that_share_a_word_may_list_the_same_things(tmp_path):
+    models = {"merged_trips": "select id_trip + 0 as id_merged_trip from @trips"}
+    models["m"] = "select amt_fare from @trips join @merged_trips on id_trip = id_merged_trip"
+    assert report(tmp_path, models)["findings"] == []
 
 
 def test_a_relationships_test_vouches_for_a_join(tmp_path):

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from sqlglot import exp
 
-from dbt_vocab.lineage.sql.values import Scope, Source
+from dbt_vocab.lineage.sql.values import Scope, Source, Value
 from dbt_vocab.lineage.trace import Aggregation, CaseMapping, Facts, Match
 
 MIN_BRANCHES = 4
@@ -78,8 +78,10 @@ class Observer:
         divisor = node.parent.expression if isinstance(node.parent, exp.Div) else None
         mean = isinstance(node, exp.Avg) or bool(divisor and divisor is not node and divisor.find(exp.Count))
         for column in _unchanged_columns(node.this):
-            if names := scope.column(parts_of(column)).names:
-                _note(self.facts.aggregations, Aggregation("avg" if mean else "sum", names, self._sql(node)))
+            value = scope.column(parts_of(column))
+            if value.names and not _is_tally(value):
+                use = Aggregation("avg" if mean else "sum", value.names, self._sql(node))
+                _note(self.facts.aggregations, use)
 
     def join(self, node: exp.Join) -> None:
         """Unnesting an array is written as a join, but reads no second table."""
@@ -126,6 +128,19 @@ class Observer:
 def _note(facts: list[T], fact: T) -> None:
     if fact not in facts:
         facts.append(fact)
+
+
+def _is_tally(value: Value) -> bool:
+    """Whether the model itself made it as a count or a flag of 0 and 1, whatever it then called it."""
+    while len(value.inputs) == 1 and (not value.syntax or isinstance(value.syntax[0], exp.Var)):
+        value = value.inputs[0]
+    node = _bare(value.syntax[0]) if value.syntax else None
+    while isinstance(node, (exp.Max, exp.Min, exp.Sum)):
+        node = _bare(node.this)
+    if isinstance(node, exp.Case):
+        results = [*(branch.args["true"] for branch in node.args["ifs"]), node.args.get("default")]
+        return all(_literal(result) in ("0", "1", "") for result in results if result)
+    return isinstance(node, exp.Count)
 
 
 def _is_windowed(node: exp.Expr) -> bool:

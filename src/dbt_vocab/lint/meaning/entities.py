@@ -39,7 +39,13 @@ class Entities:
         if any(frozenset((one, other)) in self._related for one in left for other in right):
             return None
         ours, theirs = ([e for name in names for e in sorted(self.of(name))] for names in (left, right))
-        return (ours[0], theirs[0]) if ours and theirs and set(ours).isdisjoint(theirs) else None
+        return (
+            (ours[0], theirs[0]) if ours and theirs and not self._marks(ours) & self._marks(theirs) else None
+        )
+
+    def _marks(self, entities: list[str]) -> set[str]:
+        """Tables such as `deals` and `merged_deals` often list the same things, so a shared word is enough."""
+        return set(entities) if self.declared else {word for name in entities for word in name.split("_")}
 
 
 def _things(table: str) -> Iterator[str]:
