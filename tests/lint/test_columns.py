@@ -158,3 +158,8 @@ def test_select_picks_names_from_a_column_list(folder, rides):
     printed = vocab(*LINT, "-s", "tri* source:app", "--format", "json").stdout
     assert [finding["column"] for finding in json.loads(printed)["findings"]] == ["a", "c"]
     assert '"tag:x" matches no name' in vocab(*LINT, "-s", "tag:x").stderr
+
+
+def test_exclude_leaves_names_out_of_a_column_list(folder, run, rides):
+    folder(rides + "exclude: [dri*]", "trips,a,int; drivers,b,int")
+    assert list(run(*LINT).found) == [("trips", "a", "name")]

@@ -117,6 +117,14 @@ def test_scope_and_conventions_in_a_project(shop, run):
     }
 
 
+def test_a_project_with_no_manifest_still_gets_its_changes(shop, run):
+    Path("target/manifest.json").unlink()
+    shop.write({"old.yml": "extends: dbt_labs\nconventions: null\nlevels: {suffix: {id: {not_null: true}}}"})
+    result = run("diff", "old.yml")
+    assert changes(result) == {("loosen", "id", "not_null", "")}
+    assert "run `dbt parse`" in result.reasons("*")
+
+
 def test_git_revisions_are_read_with_the_files_that_they_extend(folder, run, monkeypatch):
     root = folder()
     (root / "dbt").mkdir()

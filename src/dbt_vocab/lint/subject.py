@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dbt_vocab.errors import VocabError, suggest
+from dbt_vocab.errors import VocabError
+from dbt_vocab.project.column_list_selection import select_tables
 from dbt_vocab.project.drift import Artifacts, best_artifacts
 from dbt_vocab.project.manifest import Node, select
 from dbt_vocab.project.settings import Project
@@ -52,21 +53,9 @@ def column_list_subject(
     """A list has names alone, so `applies_to` has no say. Beside a dbt project it may be a part of it."""
     from dbt_vocab.project.column_list import read_column_list
 
-    tables = read_column_list(path)
-    for selector in selectors:
-        if not _matching(tables, [selector]):
-            advice = suggest(selector, (table.label for table in tables))
-            raise VocabError(f'"{selector}" matches no name in {path}. {advice}', "--select")
-    left_out = {table.label for table in _matching(tables, vocabulary.spec.exclude)}
-    chosen = [t for t in (_matching(tables, selectors) if selectors else tables) if t.label not in left_out]
+    tables = select_tables(read_column_list(path), selectors)
+    left_out = re.compile(scope_regex(vocabulary.spec.exclude)).match
+    chosen = [t for t in tables if not any(left_out(kind + t.label.lower()) for kind in ("", "name:"))]
     if not chosen:
         raise VocabError("`exclude` leaves nothing to govern. Narrow it.", vocabulary.path)
     return Subject(chosen, None if selectors or project.exists else set(), columns_file=path)
-
-
-def _matching(tables: list[Table], selectors: Sequence[str]) -> list[Table]:
-    try:
-        regex = re.compile(scope_regex(selectors))
-    except ValueError as error:
-        raise VocabError(f"a selector {error}", "--select") from None
-    return [t for t in tables if regex.match(t.label.lower()) or regex.match(f"name:{t.label.lower()}")]

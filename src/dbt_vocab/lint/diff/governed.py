@@ -27,10 +27,13 @@ def governed_columns(
         return Columns(before, after), []
     try:
         artifacts = best_artifacts(project, notify)
-    except VocabError:
-        if project.exists:
-            raise
+    except VocabError as error:
         reason = "there is no dbt project to show the columns touched; pass --project-dir or --columns"
+        if project.exists:
+            if (project.target_dir / "manifest.json").exists():
+                raise
+            notify(str(error))
+            reason = "there is no manifest to show the columns touched; run `dbt parse`"
         return Columns([], []), [Unchecked(EVERY_MODEL, reason)]
     nodes = list(artifacts.manifest.nodes.values())
     nodes = select(nodes, selectors) if selectors else nodes
