@@ -210,7 +210,11 @@ def test_an_empty_file_gets_its_header(text):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("models: [", "schema.yml:2: not valid YAML"), ("a: &a [*a]", "over the limit"), ("- 1", "cannot read")],
+    [
+        ("models: [", "schema.yml:2: not valid YAML"),
+        ("a: &a [*a]", "over the limit"),
+        ("- 1", "must be a map"),
+    ],
 )
 def test_a_broken_file_is_named(text, message):
     with pytest.raises(VocabError, match=message):

@@ -7,14 +7,12 @@ from operator import getitem
 from pathlib import Path
 from typing import Any
 
-from yaml import YAMLError
-from yaml.constructor import SafeConstructor
-
 from dbt_vocab.adopt.describe.spans import Span, read_spans
 from dbt_vocab.adopt.describe.splices import Splice, Splicer
 from dbt_vocab.errors import VocabError
 from dbt_vocab.files import read_bytes, read_text
-from dbt_vocab.vocabulary.yaml_text import Key, compose
+from dbt_vocab.project.settings import parse_yaml
+from dbt_vocab.vocabulary.yaml_text import Key
 
 LIMIT_MB = 20
 BOM = "\ufeff"
@@ -39,7 +37,7 @@ class Document:
         self._text = text.removeprefix(BOM)
         self._last_break = "" if text.endswith("\n") else "\r\n" if "\r\n" in text else "\n"
         self._text += self._last_break
-        self.data = _load(self._text, path)
+        self.data = parse_yaml(self._text, path)
         if not self.data:
             self._text = (self._text if self._text.strip() else "") + "version: 2\n"
             self._last_break, self.data = "", {"version": 2}
@@ -79,7 +77,7 @@ class Document:
             else:
                 container[last] = value
         try:
-            found = _load(text, self.path)
+            found = parse_yaml(text, self.path)
         except VocabError:
             return False
         return found.keys() == expected.keys() and all(found.get(k) == expected.get(k) for k in _DBT_KEYS)
@@ -115,14 +113,6 @@ class _Routes:
             self._heirs[base].append(key)
         for name, member in span.members().items():
             self._walk(member, (*key, name))
-
-
-def _load(text: str, path: Path) -> dict[str, Any]:
-    node = compose(text, path)
-    try:
-        return dict((node and SafeConstructor().construct_document(node)) or {})
-    except (YAMLError, TypeError, ValueError):
-        raise VocabError("dbt cannot read this file. Mend it until `dbt parse` passes.", path) from None
 
 
 def _at(data: Any, key: Key) -> Any:

@@ -1,0 +1,122 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dbt_vocab.cli import options, output
+from dbt_vocab.cli.commands.check import command as check_command
+from dbt_vocab.errors import VocabError, suggest
+from dbt_vocab.export import FORMATS
+
+if TYPE_CHECKING:
+    from dbt_vocab.export.neutral import Unexported
+    from dbt_vocab.project.settings import Project
+    from dbt_vocab.project.tables import Table
+    from dbt_vocab.vocabulary.model import Vocabulary
+
+_TEXT_OPTIONS = ("encoding", "delimiter", "header_line", "decimal", "date_format", "nulls")
+"""A text file is read as `vocab check` reads it, so its options are taken from there."""
+
+
+@click.command("export")
+@click.argument("format_name", type=click.Choice(FORMATS, case_sensitive=False))
+@click.argument("file", type=options.FILE, required=False)
+@click.option(
+    "--output",
+    "-o",
+    "destination",
+    type=click.Path(path_type=Path),
+    help="A file or folder. Default: stdout.",
+)
+@options.check
+@options.select
+@options.vocab
+@options.output_format()
+@options.project
+def command(
+    project: "Project",
+    format_name: str,
+    file: Path | None,
+    destination: Path | None,
+    check: bool,
+    select: list[str],
+    vocab_file: Path | None,
+    output_format: str,
+    **text_format: Any,
+) -> None:
+    """Write the promises of dbt models, or of a data FILE's columns, for another tool.
+
+    What the format cannot express is listed on stderr.
+
+    \b
+    Example:
+      vocab export pandera --select fct_trips --output trips.yml
+      vocab export odcs trips.parquet
+    """
+    from dbt_vocab.cli import writer
+    from dbt_vocab.export.documents import export, only, placed
+
+    if check and not destination:
+        raise click.UsageError("--check compares with what an earlier run wrote. Name that with --output.")
+    vocabulary = options.load_vocabulary(project, vocab_file)
+    if file:
+        tables, adapter = _file_tables(file, vocabulary, select, text_format), "duckdb"
+    else:
+        tables, adapter = _models(project, vocabulary, select)
+    result = export(format_name, vocabulary, tables, adapter, file)
+    files = placed(result.documents, destination) if destination else {}
+    changed = writer.changes(files)
+    if not check:
+        writer.write(changed)
+
+    if output_format == "json":
+        output.print_json({**result._asdict(), "files": list(files), "changed": list(changed)})
+    elif check:
+        writer.print_diff(changed)
+    elif not destination:
+        click.echo(only(result.documents), nl=False)
+    for line in (*_unexported_lines(result.unexported), *output.unchecked_lines(result.unchecked)):
+        output.progress(line)
+    written = f"; {output.count(len(changed), 'file')} {'out of date' if check else 'written'}" * bool(files)
+    gaps = f"{output.count(len(result.unexported), 'promise')} not exported in full"
+    output.progress(f"{output.count(result.checked, 'column')}; {gaps}{written}.")
+    if check and changed:
+        raise SystemExit(1)
+
+
+command.params += [option for option in check_command.params if option.name in _TEXT_OPTIONS]
+
+
+def _models(project: "Project", vocabulary: "Vocabulary", selectors: list[str]) -> tuple[list["Table"], str]:
+    from dbt_vocab.project.manifest import select
+    from dbt_vocab.project.parse import current_manifest
+    from dbt_vocab.project.tables import tables_of
+
+    manifest = current_manifest(project, output.progress)
+    nodes = select(list(manifest.nodes.values()), selectors) if selectors else manifest.governed(vocabulary)
+    return tables_of(project, nodes), manifest.adapter
+
+
+def _file_tables(
+    file: Path, vocabulary: "Vocabulary", selectors: list[str], text_format: dict[str, Any]
+) -> list["Table"]:
+    from fnmatch import fnmatchcase
+
+    from dbt_vocab.check import TextFormat, columns_of
+    from dbt_vocab.project.tables import Table
+
+    tables = columns_of(file, vocabulary, TextFormat(**text_format | {"nulls": text_format["nulls"] or None}))
+    picked = {} if selectors else tables
+    for selector in selectors:
+        found = [name for name in tables if fnmatchcase(f".{name.lower()}", f"*.{selector.lower()}")]
+        if not found:
+            raise VocabError(f'"{selector}" matches no table. {suggest(selector, tables)}', "--select")
+        picked |= {name: tables[name] for name in found}
+    return [Table(label, columns) for label, columns in picked.items()]
+
+
+def _unexported_lines(gaps: list["Unexported"]) -> list[str]:
+    from dbt_vocab.findings import Unchecked
+
+    unchecked = [Unchecked(gap.model, f"[{gap.rule}] {gap.reason}", [gap.column]) for gap in gaps]
+    return output.unchecked_lines(unchecked)

@@ -1,0 +1,109 @@
+"""One table, clean and with a fault planted in each column, and what `vocab check` makes of it."""
+
+import json
+from types import SimpleNamespace
+
+import duckdb
+import pytest
+from dbt_project import vocab
+
+from dbt_vocab.vocabulary.engines import ENGINES
+
+VOCABULARY = r"""
+names: ["{measure}_{word+}"]
+row_time: [tm_start]
+levels:
+  measure:
+    id: {type: [integer, string], not_null: true}
+    n: {description: "A count {{ 1 + 1 }}", type: integer, not_null: true, min: 0}
+    bin: {type: integer, values: [0, 1]}
+    is: {type: boolean}
+    amt: {type: number, min: -0.5}
+    prop: {type: number, min: 0, max: 1}
+    cat: {type: string, values: [bus, "it's", "{{ x }}", "010", "no"]}
+    cd: {type: string, pattern: '[A-Z]{2}|\d+'}
+    zip: {type: integer, pattern: '\d{5}'}
+    dt: {type: date, min: 2020-01-01}
+    day: {type: date, values: [2020-01-01]}
+    tm: {type: timestamp, min: 2020-01-01, max: 2099-12-31}
+    even: {type: integer, sql: "{{var}} % 2 = 0 -- no odd ones"}
+    soft: {type: integer, max: 9, severity: {max: warn}}
+    wish: {not_null: true, severity: warn}
+    late: {type: integer, not_null: true, settles_after: 30 days}
+exceptions:
+  - {column: n_excused, rule: min, reason: Refunds}
+  - {column: n_a b, rule: name, reason: From a spreadsheet}
+"""
+# A column's type; its clean values, which stand on the edges of its promises; and the fault.
+# The second row is young.
+COLUMNS = {
+    "id_trip": ("varchar", "a", "b", None),
+    "n_stop": ("bigint", 0, 5, -1),
+    "n_seat": ("integer", 0, 5, None),
+    "n_a b": ("bigint", 0, 5, -1),
+    "n_text": ("bigint", 0, 5, "7"),
+    "bin_paid": ("integer", 1, None, 2),
+    "is_late": ("boolean", True, None, "maybe"),
+    "amt_fare": ("decimal(9,2)", -0.5, None, -0.51),
+    "prop_full": ("double precision", 0, 1, 1.001),
+    "prop_nan": ("double precision", 1, None, float("nan")),
+    "amt_nan": ("double precision", 1, None, float("nan")),
+    "cat_mode": ("varchar", "it's", "{{ x }}", "10"),
+    "cat_other": ("varchar", "010", None, "No"),
+    "cd_part": ("varchar", "AB", "007", "AB1"),
+    "cd_newline": ("varchar", "AB", None, "AB\n"),
+    "cd_digit": ("varchar", "1", None, "\u0663"),
+    "zip_home": ("integer", 12345, None, 1234),
+    "dt_paid": ("date", "2020-01-01", None, "2019-12-31"),
+    "day_one": ("date", "2020-01-01", None, "2020-01-02"),
+    "tm_start": ("timestamp", "2020-01-01 00:00:00", "2099-12-31 23:59:59", "2019-12-31 23:59:59"),
+    "tm_end": ("timestamp", "2099-12-31 23:59:59.5", None, "2100-01-01 00:00:00"),
+    "tm_zoned": ("timestamptz", "2021-01-01 12:00:00+00", None, "2019-01-01 12:00:00+00"),
+    "even_pair": ("integer", 2, None, 3),
+    "soft_load": ("integer", 9, None, 10),
+    "wish_note": ("varchar", "a", "b", None),
+    "late_rating": ("integer", 1, None, None),
+    "n_excused": ("bigint", -1, 5, -1),
+}
+MISTYPED = ("n_text", "is_late")
+
+
+def table_sql(planted):
+    """Statements that DuckDB and Postgres read alike."""
+    kinds = {n: "varchar" if planted and n in MISTYPED else kind for n, (kind, *_) in COLUMNS.items()}
+    columns = ", ".join(f'"{name}" {kind}' for name, kind in kinds.items())
+    rows = list(zip(*COLUMNS.values(), strict=True))[1 : 4 if planted else 3]
+    cells = (("null" if v is None else ENGINES["duckdb"].literal(str(v)) for v in row) for row in rows)
+    inserts = "".join(f"insert into trips values ({', '.join(row)});" for row in cells)
+    return f"drop table if exists trips; create table trips ({columns}); {inserts}"
+
+
+def write_table(path, planted):
+    path.parent.mkdir()
+    path.with_suffix(".sql").write_text(table_sql(planted))
+    with duckdb.connect() as connection:
+        connection.execute(table_sql(planted))
+        connection.table("trips").write_parquet(str(path))
+        connection.table("trips").write_csv(str(path.with_suffix(".csv")))
+    return path
+
+
+@pytest.fixture(scope="session")
+def trips(tmp_path_factory):
+    """Beside each Parquet file, trips.csv and trips.sql hold the same table."""
+    folder = tmp_path_factory.mktemp("trips")
+    (folder / "vocab.yml").write_text(VOCABULARY)
+    clean, planted = (write_table(folder / n / "trips.parquet", n == "planted") for n in ("clean", "planted"))
+
+    def run(*arguments):
+        return json.loads(vocab(*arguments, "--vocab", folder / "vocab.yml", "--format", "json").stdout)
+
+    def export(format_name, *source):
+        """The file, and the rules that it was reported to leave out or weaken."""
+        result = run("export", format_name, *(source or [clean]), "--output", folder / format_name)
+        return result["files"][0], {(gap["column"], gap["rule"]) for gap in result["unexported"]}
+
+    assert run("check", clean)["findings"] == []
+    findings = run("check", planted)["findings"]
+    assert {finding["column"] for finding in findings} == COLUMNS.keys() - {"n_excused"}
+    return SimpleNamespace(clean=clean, planted=planted, findings=findings, export=export)
