@@ -116,6 +116,12 @@ def test_a_terms_type_says_nothing_of_other_columns_of_that_type(folder, run):
     assert list(run(*LINT).found) == [("trips", "city", "type_name")]
 
 
+def test_type_name_takes_a_term_that_stands_in_no_shape(folder, run):
+    vocabulary = "names: ['{word+}']\nlevels: {flag: {is: Yes}}\nconventions: {type_name: {boolean: [is]}}"
+    folder(vocabulary, "t,trip_is_late,boolean; t,this_trip,boolean")
+    assert list(run(*LINT).found) == [("t", "this_trip", "type_name")]
+
+
 def test_a_type_of_two_families_passes_type_name_as_either(folder, run):
     folder("extends: stubs\nconventions: {type_name: {integer: [n]}}", "t,amt_a,NUMBER; t,amt_b,int")
     assert list(run(*LINT).found) == [("t", "amt_b", "type_name")]

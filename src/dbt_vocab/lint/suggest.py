@@ -27,8 +27,15 @@ def missing_type_terms(vocabulary: Vocabulary, column: Column) -> list[str]:
     wanted = [
         name.lower() for key, names in demands.items() if any(key in own for own in keys) for name in names
     ]
-    held = any(term.name in wanted for term in vocabulary.read(column.path[-1]).terms)
-    return [] if held else list(dict.fromkeys(wanted))
+    name = column.path[-1]
+    held = any(term.name in wanted for term in vocabulary.read(name).terms)
+    # A term that promises nothing need not stand in a shape, and then counts anywhere.
+    loose = (term for term in wanted if not vocabulary.terms[term].rules)
+    return (
+        []
+        if held or any(f"_{term}_" in f"_{name.lower()}_" for term in loose)
+        else list(dict.fromkeys(wanted))
+    )
 
 
 @cache

@@ -1,15 +1,14 @@
 """Run the contract tests in the warehouse, whether or not the project has installed them."""
 
-import json
-import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dbt_vocab.errors import VocabError
 from dbt_vocab.findings import Finding, Report, Unchecked
-from dbt_vocab.project.artifacts import read_artifact
-from dbt_vocab.project.manifest import Manifest, Node, label_of
+from dbt_vocab.project.manifest import Manifest, Node
 from dbt_vocab.project.parse import OWN_FOLDER, run_dbt
+from dbt_vocab.project.results import Note, note_of, read_runs, subject_of
 from dbt_vocab.project.settings import Project
 
 _TESTS = ("file:vocab_contract_*", "file:vocab_lookups_*", "test_name:contract", "test_name:lookups")
@@ -31,12 +30,12 @@ def run_contracts(
 
     tests = {test["unique_id"]: test for test in Manifest.read(output / "manifest.json").tests}
     report, labels, tested = Report(), {node.id: node.label for node in nodes}, set()
-    for result in read_artifact(results, "run-results")["results"]:
-        test = tests.get(result["unique_id"])
-        subject = test and (test.get("attached_node") or next(iter(test["depends_on"]["nodes"]), None))
-        if subject in labels:
+    own_run = replace(project, target_path=output.resolve())
+    for result in read_runs(own_run)[-1].results:
+        test = tests.get(result.unique_id)
+        if test and (subject := subject_of(test)) in labels:
             tested.add(subject)
-            _add(report, label_of(str(subject)), result.get("compiled_code") or "")
+            _add(report, labels[subject], note_of(own_run, result, test) if result.compiled_code else None)
     report.unchecked += [
         Unchecked(node.label, "it has no table whose values could be tested")
         for node in nodes
@@ -51,12 +50,12 @@ def _selector(node: Node) -> str:
     return f"fqn:{'.'.join(node.raw['fqn'])}"
 
 
-def _add(report: Report, model: str, compiled: str) -> None:
-    noted = re.search(r"-- vocab:findings (.*)", compiled)
-    if noted is None:
-        report.unchecked.append(Unchecked(model, "its contract test did not run; `dbt run` builds its table"))
+def _add(report: Report, model: str, note: Note | None) -> None:
+    if note is None:
+        gap = Unchecked(model, "a contract test did not run on it; `dbt run` builds its table")
+        report.unchecked += [gap] * (gap not in report.unchecked)
         return
-    for column, rule, rows, severity, message in json.loads(noted[1])["findings"]:
+    for column, rule, rows, severity, message in note.findings:
         if rule == "unchecked":
             report.unchecked.append(Unchecked(model, message, [] if column == "*" else [column]))
         else:
