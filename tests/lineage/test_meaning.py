@@ -85,6 +85,7 @@ def test_a_vocabulary_that_lists_no_aggregates_forbids_none(tmp_path):
         (", @drivers d where n_stop > 0 and cast(id_trip as text) = d.id_driver", STUBS, "join:id_trip"),
         ("join @drivers d on t.id_driver = d.id_driver", STUBS, ""),
         ("join @drivers d on t.id_driver = d.id_boss", STUBS, ""),
+        ("join (select 1 as id_boss_of_driver) d on t.id_trip = d.id_boss_of_driver", STUBS, ""),
         ("join @drivers d on t.n_stop = d.id_driver", STUBS, ""),
         ("join (select id_driver as id_trip from @drivers) d on t.id_driver = d.id_trip", STUBS, ""),
         ("join @drivers d on t.id_rider = d.id_van", STUBS, ""),

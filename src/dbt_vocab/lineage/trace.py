@@ -56,6 +56,9 @@ class CaseMapping(Record):
 
     column: str | None
     key: str
+    """The column that is tested."""
+    tested: str
+    """The SQL that is tested, such as `lower(key)`."""
     rows: tuple[tuple[str, str], ...]
     default: str | None
 

@@ -113,12 +113,14 @@ class Observer:
             keys.add(key)
             rows |= {str(text): result for text in texts if text not in rows}
         # A key with no column is a constant that Jinja filled in.
-        if len(keys) == 1 and (column := keys.pop().find(exp.Column)):
+        if len(keys) == 1 and (column := (tested := keys.pop()).find(exp.Column)):
             alias = node.find_ancestor(exp.Alias, exp.Select)
             name = alias.alias.lower() if isinstance(alias, exp.Alias) else None
-            subject = column.name.lower()
             otherwise = self._sql(default) if default and not isinstance(default, exp.Null) else None
-            _note(self.facts.mappings, CaseMapping(name, subject, tuple(rows.items()), otherwise))
+            mapping = CaseMapping(
+                name, column.name.lower(), self._sql(tested), tuple(rows.items()), otherwise
+            )
+            _note(self.facts.mappings, mapping)
 
     def _sql(self, node: exp.Expr) -> str:
         text = " ".join(node.sql(self.dialect, comments=False, normalize_functions="lower").split())

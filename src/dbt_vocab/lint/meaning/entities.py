@@ -1,13 +1,16 @@
 """Which entity an id identifies."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from dbt_vocab.project.manifest import Manifest
 from dbt_vocab.vocabulary.model import Vocabulary
 
 ENTITY_LEVEL = "entity"
 ID_TERMS = ("id", "key", "sk", "uuid")
+_WORD = re.compile(r"[^\W_]+")
+# A table with one of these names lists things of several kinds.
+_GENERIC = {"entity", "object", "party", "record", "resource", "source", "owner", "parent", "item"}
 
 
 class Entities:
@@ -17,35 +20,47 @@ class Entities:
         self._vocabulary = vocabulary
         terms = [term for term in vocabulary.terms.values() if term.level == ENTITY_LEVEL]
         self.declared = bool(terms)
-        self._known = {word.lower(): t.name for t in terms for word in (t.name, *t.spec.synonyms)}
-        if not terms:
-            self._known = {word: word for node in manifest.nodes.values() for word in _things(node.name)}
+        self._spellings = {word.lower(): t.name for t in terms for word in (t.name, *t.spec.synonyms)}
+        self._tables = {word for node in manifest.nodes.values() for word in _things(node.name)} - _GENERIC
         self._related = set(_relationships(manifest))
 
-    def of(self, name: str) -> set[str]:
-        """Empty unless the name has an id term. Of `order_line` and `order`, the longer counts."""
-        if not any(term.name in ID_TERMS for term in self._vocabulary.read(name).terms):
-            return set()
-        words, found, start = re.findall(r"[^\W_]+", name), set(), 0
-        while start < len(words):
-            ends = (end for end in range(len(words), start, -1) if "_".join(words[start:end]) in self._known)
-            if end := next(ends, None):
-                found.add(self._known["_".join(words[start:end])])
-            start = end or start + 1
-        return found
-
-    def differing(self, left: Iterable[str], right: Iterable[str]) -> tuple[str, str] | None:
+    def differing(self, left: Sequence[str], right: Sequence[str]) -> tuple[str, str] | None:
         """An entity of each side, if none of the names that they have gone by shows a common one."""
         if any(frozenset((one, other)) in self._related for one in left for other in right):
             return None
-        ours, theirs = ([e for name in names for e in sorted(self.of(name))] for names in (left, right))
-        return (
-            (ours[0], theirs[0]) if ours and theirs and not self._marks(ours) & self._marks(theirs) else None
-        )
+        ours, theirs = ([entity for name in names for entity in self._of(name)] for names in (left, right))
+        if not (ours and theirs) or set(ours) & set(theirs):
+            return None
+        # Tables such as `deals` and `merged_deals` often list the same things.
+        if not self.declared and _words(*left) & _words(*right) - set(ID_TERMS):
+            return None
+        return ours[0], theirs[0]
 
-    def _marks(self, entities: list[str]) -> set[str]:
-        """Tables such as `deals` and `merged_deals` often list the same things, so a shared word is enough."""
-        return set(entities) if self.declared else {word for name in entities for word in name.split("_")}
+    def _of(self, name: str) -> list[str]:
+        marker = next((t.name for t in self._vocabulary.read(name).terms if t.name in ID_TERMS), None)
+        words = _WORD.findall(name)
+        if marker is None or marker not in words:
+            return []
+        if self.declared:
+            return list(self._declared_in(words))
+        # Only what stands next to the marker: `deal_owner_id` identifies no deal.
+        at = words.index(marker)
+        runs = [words[start:at] for start in range(at)] + [
+            words[at + 1 : end] for end in range(len(words), at, -1)
+        ]
+        return [text for run in runs if (text := "_".join(run)) in self._tables][:1]
+
+    def _declared_in(self, words: list[str]) -> Iterator[str]:
+        """Of `order_line` and `order`, the longer counts."""
+        while words:
+            sizes = (size for size in range(len(words), 0, -1) if "_".join(words[:size]) in self._spellings)
+            if size := next(sizes, 0):
+                yield self._spellings["_".join(words[:size])]
+            words = words[size or 1 :]
+
+
+def _words(*names: str) -> set[str]:
+    return {word for name in names for word in _WORD.findall(name)}
 
 
 def _things(table: str) -> Iterator[str]:

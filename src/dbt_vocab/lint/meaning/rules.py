@@ -86,7 +86,7 @@ def case_mapping(context: Context, node: Node, trace: Trace) -> Problems:
         seed = io.StringIO()
         csv.writer(seed, lineterminator="\n").writerows([(mapping.key, result), *mapping.rows])
         otherwise = f", with {mapping.default} for other values" if mapping.default else ""
-        problem = f"maps {len(mapping.rows)} values of {mapping.key} in a case. Join this seed instead"
+        problem = f"maps {len(mapping.rows)} values of {mapping.tested} in a case. Join this seed instead"
         yield mapping.column, f"{problem}{otherwise}:\n{seed.getvalue()[:-1]}"
 
 
