@@ -59,6 +59,7 @@ ON_DUCKDB = {
     'select "X", "a"."y" as "n_a b", id as "evol_2022.1" from @a; -- done': {
         "x": "a.x p", "n_a b": "a.y r", "evol_2022.1": "a.id r"},
     "select db.target.a.x from @a": {"x": "a.x p"},
+    "select b.id from @a, @b order by id limit 1": {"id": "b.id p"},
     "select z from db.target.b": {"z": "b.z p"},
 }  # fmt: skip
 
@@ -94,6 +95,7 @@ UNRESOLVED = [
     ("pivot @a on x using sum(y)", None, "a pivot statement is not traced"),
     ("select x from @a where gone > 1", None, 'in a filter, "gone" is no column'),
     ("select x\nfrom @a where (", None, "cannot be parsed at line 2"),
+    ("select * from rows from (f(1))", None, "a construct that is not traced"),
     ("select 'open", None, "cannot be parsed"),
     ("select 1; select 2", None, "not one query"),
     ("select " + "(" * 3000 + "1" + ")" * 3000, None, "cannot be parsed at line 1"),

@@ -8,6 +8,9 @@ import sys
 import pytest
 from dbt_project import DbtProject, vocab
 
+from dbt_vocab.errors import VocabError
+from dbt_vocab.project import compiled
+
 from .artifacts import dotted, edges_into, impact, lineage_of
 
 FILES = {
@@ -141,6 +144,26 @@ def test_after_an_edit_impact_compiles_once_and_leaves_the_artifacts_alone(proje
     assert artifacts() == before
     again = vocab("impact", "money.fare", "--project-dir", project)
     assert (again.stderr, "base.id_trip" in again.stdout) == ("", True)
+
+
+def test_a_seed_s_columns_are_its_header_as_a_spreadsheet_saves_it(project):
+    (project / "seeds" / "refunds.csv").write_bytes('\ufeff"ID","amount",Größe\r\n1,1.5,2\r\n'.encode())
+    lineage = lineage_of(project)
+    assert lineage.columns["seed.shop.refunds"] == {"id": "ID", "amount": "amount", "größe": "Größe"}
+    assert edges_into(lineage, "money") == EDGES["money"]
+
+
+def test_if_dbt_cannot_compile_the_edited_model_is_unresolved(project, monkeypatch):
+    def fail(*_):
+        raise VocabError("`dbt compile` failed.")
+
+    (project / "models" / "money.sql").write_text("select 1 as id")
+    drop_compiled_sql(project)
+    monkeypatch.setattr(compiled, "run_dbt", fail)
+    found = impact(project, "trips.fare")
+    assert "ranked.amt_fare" in dotted(found["downstream"])
+    assert [(gap["model"], gap["column"]) for gap in found["unresolved"]] == [("money", None)]
+    assert {each["via"] for each in found["reached"]} == {"unresolved"}
 
 
 def test_without_dbt_a_stale_project_is_refused(project, monkeypatch):

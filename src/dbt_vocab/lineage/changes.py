@@ -97,8 +97,9 @@ def _changes(old: _Version, new: _Version) -> Iterator[tuple[str, Change]]:
 def _compared(before: Node, node: Node, old: _Version, new: _Version) -> Change | None:
     edited, configured = old.code(before) != new.code(node), _config(before) != _config(node)
     texts = old.portable_sql(before), new.portable_sql(node)
+    branches = "is_incremental" in (node.raw.get("raw_code") or "")
     # A variable or a selector can change the SQL alone. So does is_incremental(), where that is no news.
-    recompiled = all(texts) and texts[0] != texts[1] and "is_incremental" not in node.raw["raw_code"]
+    recompiled = all(texts) and texts[0] != texts[1] and not branches
     if not (edited or configured or recompiled):
         return None
     change = Change(node.label, "changed", "its configuration changed" if configured else None)
@@ -118,7 +119,7 @@ def _compared(before: Node, node: Node, old: _Version, new: _Version) -> Change 
     if not (change.whole or change.changed or change.added or change.removed):
         if not edited:
             return None
-        if "is_incremental" in node.raw["raw_code"]:
+        if branches:
             change.whole = "its code changed, perhaps in a branch that this compile did not take"
     return change
 

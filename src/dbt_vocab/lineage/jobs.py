@@ -8,6 +8,7 @@ from functools import cached_property
 from dbt_vocab.lineage.trace import EPHEMERAL, Job, Parent, Trace
 from dbt_vocab.project.catalog import read_catalog
 from dbt_vocab.project.compiled import compiled_sql, macros_of
+from dbt_vocab.project.drift import SourceFiles
 from dbt_vocab.project.manifest import Manifest, Node
 from dbt_vocab.project.settings import Project
 from dbt_vocab.project.tables import as_columns, declared_columns
@@ -26,6 +27,7 @@ class Jobs:
         self.manifest = manifest
         self.sql = {key: compiled.sql for key, compiled in compiled_sql(project, manifest).items()}
         self.catalog = read_catalog(project)
+        self._files = SourceFiles(project, manifest)
 
     def built_columns(self, node: Node) -> list[str]:
         """From the catalog, without the fields of structs."""
@@ -86,16 +88,12 @@ class Jobs:
                 nodes.setdefault(key, []).append(node)
         return nodes
 
-    @cached_property
-    def _packages(self) -> dict[str, Project]:
-        return self.project.installed_packages()
-
     def _header(self, seed: Node) -> list[str]:
         """The file is newer than any catalog. One that cannot be read is for `dbt seed` to report."""
-        package = self.project if seed.in_root else self._packages.get(seed.package, self.project)
+        path = self._files.path(seed.package, seed.path)
         delimiter = (seed.raw.get("config") or {}).get("delimiter") or ","
         try:
-            with (package.root / seed.path).open(encoding="utf-8-sig", newline="") as file:
+            with path.open(encoding="utf-8-sig", newline="") as file:
                 return [name.strip() for name in next(csv.reader(file, delimiter=delimiter), [])]
         except (OSError, UnicodeDecodeError, csv.Error, TypeError):
             return []

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from dbt_vocab.errors import VocabError
 from dbt_vocab.project.artifacts import read_artifact
+from dbt_vocab.project.drift import SourceFiles
 from dbt_vocab.project.manifest import Manifest, Node
 from dbt_vocab.project.parse import OWN_FOLDER, current_manifest, is_fresh, run_dbt
 from dbt_vocab.project.settings import Project
@@ -45,15 +46,14 @@ def compiled_sql(project: Project, manifest: Manifest) -> dict[str, Compiled]:
     folder = manifest.path.parent
     folders = [_own_folder(project), project.target_dir] if _is_own(project, folder) else [folder]
     ran = _from_run_results(folders[-1] / "run_results.json")
+    sources = SourceFiles(project, manifest)
     for node in missing:
         files = (place / "compiled" / node.package / node.path for place in folders)
         choices = [Compiled(f.read_text("utf-8", "replace"), f) for f in files if f.is_file()]
         choices += [ran[node.id]] if node.id in ran else []
         newest = max(choices, key=lambda choice: _time(choice.path), default=None)
-        if newest and not any(
-            _time(newest.path) < _time(source) <= _time(manifest.path)
-            for source in _source_files(project, manifest, node)
-        ):
+        edits = _edit_times(sources, manifest, node)
+        if newest and not any(_time(newest.path) < edit <= _time(manifest.path) for edit in edits):
             found[node.id] = newest
     return found
 
@@ -99,15 +99,10 @@ def _from_run_results(path: Path) -> dict[str, Compiled]:
     return {str(result.get("unique_id")): Compiled(result["compiled_code"], path) for result in with_sql}
 
 
-def _source_files(project: Project, manifest: Manifest, node: Node) -> set[Path]:
+def _edit_times(sources: SourceFiles, manifest: Manifest, node: Node) -> list[int]:
     items = [node.raw, *macros_of(manifest, node).values()]
-    root = manifest.raw["metadata"].get("project_name")
-    folders = {
-        name: project.root if name == root else project.packages_dir / name
-        for name in {item["package_name"] for item in items}
-    }
-    paths = {folders[item["package_name"]] / item["original_file_path"] for item in items}
-    return {path for path in paths if path.is_file()}
+    paths = {sources.path(item["package_name"], item["original_file_path"]) for item in items}
+    return [_time(path) for path in paths if path.is_file()]
 
 
 def _time(path: Path) -> int:

@@ -87,8 +87,9 @@ def _traced(job: Job) -> tuple[Tracer, Relation]:
         raise Untraceable(f"its compiled SQL cannot be parsed{line}") from None
     except SqlglotError:
         raise Untraceable("its compiled SQL cannot be parsed") from None
-    except RecursionError:
-        raise Untraceable("its SQL is nested too deeply") from None
+    except (AttributeError, KeyError, TypeError, ValueError, IndexError, RecursionError) as error:
+        # Dialects are vast, and one odd model must not cost the lineage of all the others.
+        raise Untraceable(f"its SQL has a construct that is not traced ({type(error).__name__})") from None
 
 
 def _columns(job: Job, result: Relation) -> Iterator[tuple[str, Value]]:

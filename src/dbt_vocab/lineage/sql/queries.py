@@ -144,7 +144,12 @@ class Tracer:
             values += [value for _, value in result.columns]
         rows = [self._influence(value, "group") for value in values]
         if order and (on or node.args.get("limit")):
-            rows += [self._influence(key(item.this), "sort") for item in order.expressions]
+            for item in (ordered.this for ordered in order.expressions):
+                # Here alone an output's name wins over a table's column.
+                output = (
+                    isinstance(item, exp.Column) and not item.table and result.by_name.get(item.name.lower())
+                )
+                rows.append(self._influence(output or key(item), "sort"))
         return [*rows, _cut(node)]
 
     def _join(self, join: exp.Join, scope: Scope, ctes: Ctes) -> list[Value]:
