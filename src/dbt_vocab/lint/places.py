@@ -5,29 +5,23 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-import yaml
-
-from dbt_vocab.errors import VocabError
 from dbt_vocab.findings import Finding
 from dbt_vocab.lint.subject import Subject
+from dbt_vocab.lint.yaml_lines import YamlLines
 from dbt_vocab.project.drift import SourceFiles
 from dbt_vocab.project.manifest import Node
 from dbt_vocab.project.tables import declared_columns
-from dbt_vocab.vocabulary.yaml_text import compose
 
 _MENDED_IN_YAML = ("description", "key", "freshness")
 _NOT_CODE = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|\{#.*?(?:#\}|\Z)|'[^'\n]*'", re.DOTALL)
 _IN_WORD = re.compile(r"[\w$]")
-
-Lines = dict[str, int]
-"""Line numbers by lower-cased column name; "" stands for the table itself."""
 
 
 def add_places(findings: list[Finding], subject: Subject) -> None:
     """Where the SQL names the column; else at its entry in YAML; else at the top of the model's file."""
     tables = {table.label: table for table in subject.tables}
     files = subject.artifacts and SourceFiles(subject.artifacts.project, subject.artifacts.manifest)
-    in_sql, in_yaml = cache(_sql_code), cache(_yaml_entries)
+    in_sql, in_yaml = cache(_sql_code), cache(lambda path: YamlLines(_text(path)))
     for finding in findings:
         table = tables.get(finding.model)
         if finding.file or table is None:
@@ -45,24 +39,19 @@ def _place(
     node: Node,
     files: SourceFiles,
     in_sql: Callable[[Path], str],
-    in_yaml: Callable[[Path], dict[str, yaml.Node]],
+    in_yaml: Callable[[Path], YamlLines],
 ) -> tuple[Path, int]:
     code, column = files.path(node.package, node.path), (finding.column or "").lower()
     patch = node.raw.get("patch_path")
     properties = files.path(node.package, patch) if patch else code if code.suffix.endswith("ml") else None
-
-    def in_properties(path: Path) -> tuple[Path, int]:
-        lines = _yaml_lines(in_yaml(path), node)
-        return path, lines.get(column) or lines.get("", 1)
-
     if properties and finding.rule in _MENDED_IN_YAML:
-        return in_properties(properties)
+        return properties, in_yaml(properties).line(node, column)
     if column and code != properties and node.kind != "seed":
         for name in filter(None, (column, column.rpartition(".")[2])):
             if line := _sql_line(in_sql(code), name):
                 return code, line
     if properties and (code == properties or column in map(str.lower, declared_columns(node))):
-        return in_properties(properties)
+        return properties, in_yaml(properties).line(node, column)
     return code, 1
 
 
@@ -86,34 +75,3 @@ def _sql_line(code: str, name: str) -> int | None:
             places.append((aliased, selected, start))
         start = code.find(name, end)
     return code.count("\n", 0, max(places)[-1]) + 1 if places else None
-
-
-def _yaml_entries(path: Path) -> dict[str, yaml.Node]:
-    """The file's models, seeds, snapshots and source tables by name."""
-    try:
-        root = compose(_text(path), path)
-    except VocabError:  # dbt reports that. The findings stand without their lines.
-        return {}
-    entries = {n: e for kind in ("models", "seeds", "snapshots") for n, e in _listed(root, kind).items()}
-    for source, entry in _listed(root, "sources").items():
-        entries |= {f"source:{source}.{name}": table for name, table in _listed(entry, "tables").items()}
-    return entries
-
-
-def _yaml_lines(entries: dict[str, yaml.Node], node: Node) -> Lines:
-    entry = entries.get((node.label if node.kind == "source" else node.name).lower())
-    version = _listed(entry, "versions", "v").get(str(node.raw.get("version")).lower())
-    found = {"": version or entry, **_listed(entry, "columns"), **_listed(version, "columns")}
-    return {name: item.start_mark.line + 1 for name, item in found.items() if item}
-
-
-def _listed(parent: yaml.Node | None, key: str, named_by: str = "name") -> dict[str, yaml.Node]:
-    listed = _value(parent, key)
-    items = listed.value if isinstance(listed, yaml.SequenceNode) else []
-    names = ((_value(item, named_by), item) for item in items)
-    return {name.value.strip('"`').lower(): item for name, item in names if isinstance(name, yaml.ScalarNode)}
-
-
-def _value(parent: yaml.Node | None, key: str) -> yaml.Node | None:
-    pairs = parent.value if isinstance(parent, yaml.MappingNode) else []
-    return next((value for name, value in pairs if name.value == key), None)
