@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -99,4 +100,10 @@ def _file_stems(labels: Iterable[str]) -> Iterable[str]:
 def _text(data: Any, suffix: str) -> str:
     if suffix.endswith(".json"):
         return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
-    return f"# {MARK}\n" + yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
+    # PyYAML needs far more memory than the text does, so it gets one table at a time.
+    dump = partial(yaml.dump, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
+    pieces = [f"# {MARK}\n"]
+    for key, value in data.items():
+        is_list = value and isinstance(value, list)
+        pieces += [f"{key}:\n", *(dump([item]) for item in value)] if is_list else [dump({key: value})]
+    return "".join(pieces)

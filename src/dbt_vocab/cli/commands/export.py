@@ -78,7 +78,7 @@ def command(
     for line in (*_unexported_lines(result.unexported), *output.unchecked_lines(result.unchecked)):
         output.progress(line)
     written = f"; {output.count(len(changed), 'file')} {'out of date' if check else 'written'}" * bool(files)
-    gaps = f"{output.count(len(result.unexported), 'promise')} not exported in full"
+    gaps = f"{output.count(len(result.unexported), 'promise')} left out or weakened"
     output.progress(f"{output.count(result.checked, 'column')}; {gaps}{written}.")
     if check and changed:
         raise SystemExit(1)
