@@ -60,7 +60,9 @@ class Jobs:
                 elsewhere: list[tuple[str, ...]] = [("", "", address[-1]) for address in addresses]
                 moved.append(Parent(parent.id, parent.label, elsewhere, trace.columns, trace.complete))
         for address in foreign:
-            if len(found := self._by_address.get(address, [])) == 1:
+            nodes = self._by_address.get(address, [])
+            # A seed often fills the table of a source, and models are meant to read the source.
+            if len(found := [each for each in nodes if each.kind == "source"] or nodes) == 1:
                 trace = traces.get(found[0].id) or self.stored(found[0])
                 exact.append(Parent(found[0].id, found[0].label, [address], trace.columns, trace.complete))
         this = Parent(node.id, node.label, _addresses(node), [], False)
