@@ -20,6 +20,7 @@ from tests.environments import environment
 
 # With sqlglot 30.35, which it would pick today, it fails on every union.
 COLIBRI = ("dbt-colibri==0.3.7", "sqlglot[c]<30.10")
+AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}
 OFFLINE = {"DBT_COLIBRI_NO_VERSION_CHECK": "1"}
 
 
@@ -123,7 +124,8 @@ def main():
 
         def vocab(before):
             before()
-            return run([BIN / "vocab", "impact", edit.node["name"], "--format", "json"], cwd=root, codes=(0,))
+            command = [BIN / "vocab", "impact", edit.node["name"], "--format", "json"]
+            return run(command, cwd=root, codes=(0,), environment=AS_INSTALLED)
 
         def colibri():
             return run(

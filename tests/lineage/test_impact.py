@@ -51,6 +51,12 @@ def test_a_column_in_a_filter_reaches_rows(root, subject):
     assert [(each["name"], each["via"]) for each in found["reached"]] == [("revenue", "rows")]
 
 
+def test_a_model_reaches_a_reader_that_has_no_ref(tmp_path):
+    models = MODELS | {"typed": "select count(*) as n from db.target.tips where amt_tip > 0"}
+    write_project(tmp_path, models, TABLES, {"tally": ("typed", "Ops")})
+    assert impact(tmp_path, "stg_trips")["exposures"] == ["tally"]
+
+
 def test_a_model_reaches_all_below_it(root):
     found = impact(root, "stg_trips")
     assert dotted(found["downstream"]) == {"fares.amt_total", "tips.id_trip", "tips.amt_tip"}

@@ -110,6 +110,10 @@ class Impacts:
                 if item.get("resource_type") != "test":
                     for parent in (item.get("depends_on") or {}).get("nodes") or []:
                         self._children.setdefault(parent, set()).add(key)
+        # SQL can also name a table with no ref.
+        links = {(edge.source.node, edge.target.node) for edge in lineage.edges}
+        for parent, child in links | {(use.source.node, use.node) for use in lineage.influences}:
+            self._children.setdefault(parent, set()).add(child)
 
     def of(self, columns: Iterable[ColumnId] = (), tables: Collection[str] = ()) -> Impact:
         """`tables` are at stake whole: all their columns, and which rows they have."""
