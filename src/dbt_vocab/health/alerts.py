@@ -55,7 +55,7 @@ def queue_alerts(history: History, project: str) -> None:
         )
         # Slack reads <...> as a link or a mention, and unescapes these three characters alone.
         text = html.escape(f"[{project}] " + "\n".join(lines), quote=False)
-        rows.append({"incident_id": incident.incident_id, "event": event, "text": text})
+        rows.append({"incident_id": incident.incident_id, "event": event, "text": text, "sent_at": None})
     history.insert("fct_alert", rows)
 
 

@@ -19,7 +19,7 @@ class Target:
         folders = [project.profiles_dir, run.args.get("profiles_dir"), project.root, Path.home() / ".dbt"]
         paths = [Path(folder, "profiles.yml") for folder in folders if folder]
         self.path = next((path for path in paths if path.is_file()), paths[0])
-        name = run.args.get("profile") or project.config.get("profile")
+        name = run.args.get("profile") or project.config.get("profile") or project.name
         profile = self._entry(read_yaml(self.path), self._render(name))
         target = run.args.get("target") or project.target or self._render(profile.get("target", "default"))
         self._settings = self._entry(self._entry(profile, "outputs"), target)
