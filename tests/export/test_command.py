@@ -35,7 +35,7 @@ FILES = {
     "models/fleeting.sql": "{{ config(materialized='ephemeral') }} select 1 as n_trip",
     "models/schema.yml": """
         models:
-          - {name: trips, columns: [{name: n_trip, description: Finished trips}]}
+          - {name: trips, columns: [{name: n_trip, description: Finished trips}, {name: n_gone}]}
           - {name: fares, versions: [{v: 1}, {v: 2}]}
         sources:
           - {name: raw, schema: main, tables: [{name: places, identifier: states}]}
@@ -80,6 +80,12 @@ def test_what_is_left_out_is_reported(shop, format_name):
     assert {("colour", "name"), ("n_loose", "min"), ("route.n_stop", "not_null")} <= found
     assert (("cd_state", "lookup") in found) == (format_name != "dbt")
     assert (("tag_home", "values") in found) == (format_name == "odcs")
+
+
+def test_a_column_that_only_the_yaml_has_is_left_out_and_reported(shop):
+    result = shop.vocab("export", "json-schema", "--select", "trips")
+    assert "n_gone" not in result.stdout
+    assert "trips.n_gone: declared in YAML but not in the catalog" in result.stderr
 
 
 def test_many_tables_go_to_a_folder(shop, tmp_path):

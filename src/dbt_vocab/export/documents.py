@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,6 +40,8 @@ def export(
     """`file` is the data file that holds the tables, if they are no nodes of a dbt project."""
     module = import_module(f"dbt_vocab.export.formats.{format_name.replace('-', '_')}")
     baseline = read_baseline(baseline_path(vocabulary.path))
+    unchecked = [Unchecked(t.label, _shortfall(t)) for t in tables if t.gap or not t.columns]
+    tables = [_as_built(table, unchecked) for table in tables]
     contracts = [
         table_contract(vocabulary, table, baseline.get(table.label.lower(), {}), adapter, file)
         for table in tables
@@ -57,9 +58,7 @@ def export(
         documents={stem + module.SUFFIX: _text(data, module.SUFFIX) for stem, data in named.items()},
         checked=sum(len(contract.columns) for contract in contracts),
         unexported=[gap for contract in contracts for gap in contract.unexported],
-        unchecked=[
-            Unchecked(table.label, _shortfall(table)) for table in tables if table.gap or not table.columns
-        ],
+        unchecked=unchecked,
     )
 
 
@@ -82,6 +81,15 @@ def only(documents: dict[str, str]) -> str:
     return next(iter(documents.values()))
 
 
+def _as_built(table: Table, unchecked: list[Unchecked]) -> Table:
+    """YAML often outlives a column, and each tool would fail a table for lacking it."""
+    gone = [] if table.gap else [column.name for column in table.columns if not column.data_type]
+    if gone:
+        reason = "declared in YAML but not in the catalog; remove it there, or run `dbt docs generate`"
+        unchecked.append(Unchecked(table.label, reason, gone))
+    return table._replace(columns=[column for column in table.columns if column.name not in gone])
+
+
 def _shortfall(table: Table) -> str:
     known = "only its declared columns are known" if table.columns else "no columns are known"
     return f"{known}, as {table.gap or 'it cannot be read; `vocab check` says why'}"
@@ -101,9 +109,12 @@ def _text(data: Any, suffix: str) -> str:
     if suffix.endswith(".json"):
         return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
     # PyYAML needs far more memory than the text does, so it gets one table at a time.
-    dump = partial(yaml.dump, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
     pieces = [f"# {MARK}\n"]
     for key, value in data.items():
         is_list = value and isinstance(value, list)
-        pieces += [f"{key}:\n", *(dump([item]) for item in value)] if is_list else [dump({key: value})]
+        pieces += [f"{key}:\n", *(_yaml([item]) for item in value)] if is_list else [_yaml({key: value})]
     return "".join(pieces)
+
+
+def _yaml(data: Any) -> str:
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
