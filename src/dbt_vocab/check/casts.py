@@ -64,9 +64,10 @@ def cast(text: str, data_type: str, notation: Notation, first: str | None = None
     if data_type == "DATE":
         moment = _moment(text, notation)
         day = f"case when cast({moment} as time) = time '00:00' then cast({moment} as date) end"
-        return _iso_first(text, "____-__-__", "date", notation, day)
+        return _iso_first(text, f"strlen({text}) = 10", "date", notation, day)
     if data_type == "TIMESTAMP":
-        return _iso_first(text, "____-__-_____:__:__", "timestamp", notation, _moment(text, notation))
+        usual = f"rtrim({text}, 'Z') like '____-__-_____:__:__'"
+        return _iso_first(text, usual, "timestamp", notation, _moment(text, notation))
     if data_type == "TIME":
         return f"cast(try_strptime({trimmed(text)}, {list_literal(_CLOCKS)}) as time)"
     if data_type == "BOOLEAN":
@@ -117,10 +118,11 @@ def _number(text: str, data_type: str, notation: Notation) -> str:
     return f"coalesce({read(text)}, {read(bare)})"
 
 
-def _iso_first(text: str, shape: str, data_type: str, notation: Notation, otherwise: str) -> str:
-    if any(spelling.startswith("%Y-") for spelling in notation.dates):
+def _iso_first(text: str, usual: str, data_type: str, notation: Notation, otherwise: str) -> str:
+    """The usual spelling takes DuckDB's quick cast, unless the file's own format could be mistaken for it."""
+    if any(spelling.startswith(("%Y", "%y")) for spelling in notation.dates):
         return otherwise
-    return f"coalesce(case when {text} like '{shape}' then try_cast({text} as {data_type}) end, {otherwise})"
+    return f"coalesce(case when {usual} then try_cast({text} as {data_type}) end, {otherwise})"
 
 
 def _moment(text: str, notation: Notation) -> str:

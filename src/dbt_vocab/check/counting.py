@@ -14,22 +14,23 @@ class Condition(NamedTuple):
 
 
 def count(table: Table, conditions: Sequence[Condition]) -> list[int]:
-    return (count_unproven if table.has_statistics else count_in_one_pass)(table, conditions)
+    return {"scan": _scan, "filter": _filter, "prove": _prove}[table.plan](table, conditions)
 
 
-def count_in_one_pass(table: Table, conditions: Sequence[Condition]) -> list[int]:
-    """This reads every row, even with no conditions, so that a broken one is noticed."""
+def _scan(table: Table, conditions: Sequence[Condition]) -> list[int]:
+    """One pass. It reads every row even with no conditions, so that a broken one is noticed."""
     counts = [f"count(case when {condition.breaks} then 1 end)" for condition in conditions]
     return list(table.database.aggregates(["count(*)", *counts], table.sql)[1:])
 
 
-def count_unproven(table: Table, conditions: Sequence[Condition]) -> list[int]:
-    """Statistics answer most proofs with no read at all, and let a filter skip the blocks that are clean."""
-    proofs = [
-        f"coalesce({condition.proof}, true)" if condition.proof else "false" for condition in conditions
-    ]
+def _filter(table: Table, conditions: Sequence[Condition]) -> list[int]:
+    """A query each, which reads one column, and skips the blocks that their statistics show to be clean."""
+    sources = (f"{table.sql} where {condition.breaks}" for condition in conditions)
+    return [table.database.aggregates(["count(*)"], source)[0] for source in sources]
+
+
+def _prove(table: Table, conditions: Sequence[Condition]) -> list[int]:
+    """One query of proofs, which a database answers from its statistics, and a filter for each of the rest."""
+    proofs = [f"coalesce({condition.proof or 'false'}, true)" for condition in conditions]
     proven = table.database.aggregates(["count(*)", *proofs], table.sql)[1:]
-    return [
-        0 if holds else table.database.aggregates(["count(*)"], f"{table.sql} where {condition.breaks}")[0]
-        for condition, holds in zip(conditions, proven, strict=True)
-    ]
+    return [0 if holds else _filter(table, [one])[0] for one, holds in zip(conditions, proven, strict=True)]

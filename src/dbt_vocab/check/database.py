@@ -20,6 +20,7 @@ _SETTINGS = {
     "autoinstall_known_extensions": "false",
     "autoload_known_extensions": "false",
     "enable_external_file_cache": "false",
+    "parquet_metadata_cache": "true",
     "timezone": "UTC",
     "enable_progress_bar": "true",
     "enable_progress_bar_print": "false",
@@ -32,6 +33,11 @@ class Database:
         self.connection = duckdb.connect(config={"python_enable_replacements": False})
         for name, value in {**_SETTINGS, "temp_directory": os.fspath(scratch)}.items():
             self.rows(f"set {name} = {literal(value)}")
+
+    def skip_optimizers(self, *names: str) -> None:
+        """Those that this version of DuckDB lacks are passed over."""
+        known = {name for (name,) in self.rows("select name from duckdb_optimizers()")}
+        self.rows(f"set disabled_optimizers = {literal(','.join(known.intersection(names)))}")
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         try:

@@ -63,7 +63,8 @@ def read_cells(file: TextFile, given: TextFormat, promised: Promised, known: Kno
     columns = ", ".join(f"c{index}: 'varchar'" for index in range(width))
     reader = (
         f"read_csv({file.arguments}, auto_detect = false, header = true, skip = {layout.header.place}, "
-        f"delim = {literal(layout.delimiter)}, quote = '\"', escape = '\"', columns = {{{columns}}})"
+        f"delim = {literal(layout.delimiter)}, quote = '\"', escape = '\"', buffer_size = 8000000, "
+        f"columns = {{{columns}}})"
     )
     paths = [
         (name.strip().lstrip("\ufeff") or f"column{place}",) for place, name in enumerate(names[:width], 1)

@@ -70,7 +70,7 @@ class Reader:
             if start.startswith(b"PAR1"):
                 # Parquet's statistics leave NaN out, and DuckDB trusts them unless it is told so.
                 sql = f"read_parquet({path_literal(path)}, can_have_nan = true, hive_partitioning = false)"
-                return [use(_described(database, sql, label, path, has_statistics=True))]
+                return [use(replace(_described(database, sql, label, path), plan="filter"))]
             if kind := _BINARY_SUFFIXES.get(path.suffix.lower()):
                 raise VocabError(f"this is no {kind} file. Write it anew, or mend its name.", path)
             if start.startswith(_ARCHIVES):
@@ -116,23 +116,12 @@ def _unzipped(path: Path) -> Path:
     return Path(re.sub(r"(?i)(?<=.)\.gz$", "", os.fsencode(path.name).decode(errors="replace")))
 
 
-def _described(
-    database: Database, sql: str, label: str, path: Path | None, has_statistics: bool = False
-) -> Table:
+def _described(database: Database, sql: str, label: str, path: Path | None) -> Table:
     relation = database.connection.sql(f"from {sql}")
     types = dict(zip(relation.columns, map(str, relation.types), strict=True))
     skipped = SNAPSHOT_COLUMNS if set(SNAPSHOT_COLUMNS[:4]) <= {name.lower() for name in types} else ()
-    columns = with_fields(
-        Column((name,), kind) for name, kind in types.items() if name.lower() not in skipped
-    )
-    return Table(
-        label=label,
-        path=path,
-        database=database,
-        sql=sql,
-        columns=list(columns),
-        has_statistics=has_statistics,
-    )
+    columns = (Column((name,), kind) for name, kind in types.items() if name.lower() not in skipped)
+    return Table(label=label, path=path, database=database, sql=sql, columns=list(with_fields(columns)))
 
 
 def _attached(database: Database, path: Path) -> Iterator[Table]:
@@ -150,10 +139,10 @@ def _attached(database: Database, path: Path) -> Iterator[Table]:
         label = name if uses[name.lower()] == 1 else f"{schema}.{name}"
         sql = ".".join(map(identifier, (catalog, schema, name)))
         try:
-            table = _described(database, sql, label, path, has_statistics=not is_view)
+            table = _described(database, sql, label, path)
         except duckdb.Error as error:
             table = Table(label=label, path=path, database=database, sql=sql, columns=[], gap=cause(error))
-        yield replace(table, is_view=is_view)
+        yield replace(table, is_view=is_view, plan="scan" if is_view else "prove")
 
 
 @contextmanager

@@ -55,8 +55,8 @@ class Table:
     """What follows `from`."""
     columns: list[Column]
     """Fields of structs included."""
-    has_statistics: bool = False
-    """Whether a query reads only the columns that it names, and skips rows by their minimum and maximum."""
+    plan: Literal["scan", "filter", "prove"] = "scan"
+    """How broken rows are counted; see counting.py."""
     is_view: bool = False
     written: Mapping[Column, Written] = field(default_factory=dict)
     """Empty unless the file is untyped."""

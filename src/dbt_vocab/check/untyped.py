@@ -17,6 +17,8 @@ def typed_table(
     database: Database, source: Cells, path: Path, label: str, given: TextFormat, writing: bool
 ) -> Table:
     """`writing` is set when the typed rows will be kept, which is worth a closer look at the values."""
+    # These would run the costly branch of each cast on every row, or each cast once for every rule.
+    database.skip_optimizers("common_subexpressions", "projection_pullup", "in_clause")
     cells = with_fields(source.top)
     refuse_bad_names(cells, path)
     needs_row_time = any(rule.settling for cell in cells for rule in cell.rules)
