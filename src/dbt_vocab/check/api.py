@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,11 +10,10 @@ from typing import Any
 
 import duckdb
 
-from dbt_vocab.check.database import cause
 from dbt_vocab.check.judgement import MISFITS, judge_table
 from dbt_vocab.check.lookups import Lookups
 from dbt_vocab.check.rows import write_parquet
-from dbt_vocab.check.sources import Reader, expand, is_database
+from dbt_vocab.check.sources import Reader, expand, is_database, unreadable
 from dbt_vocab.check.table import Table, TextFormat
 from dbt_vocab.errors import VocabError, suggest
 from dbt_vocab.findings import Report, Unchecked
@@ -50,7 +48,7 @@ def check(
     show_rows: how many offending rows each finding carries.
     output: a Parquet file to write the one table to, with its types restored.
     project_dir: the dbt project with the seeds that lookups name; by default the vocabulary's folder.
-    progress: called twice a second, from another thread, with a table's name and a share from 0 to 1.
+    progress: called twice a second, from another thread, with a path and how much of a read is done, 0 to 1.
     """
     loaded = vocabulary if isinstance(vocabulary, Vocabulary) else load(Path(vocabulary))
     patterns = [data] if isinstance(data, str | os.PathLike) else data
@@ -58,7 +56,7 @@ def check(
     if paths == []:
         raise VocabError("there is nothing to check. Name a file.")
     vocabulary_for = partial(_with_baseline, loaded, read_baseline(baseline_path(loaded.path)))
-    reader = Reader(vocabulary_for, text_format or TextFormat(), writing=output is not None)
+    reader = Reader(vocabulary_for, text_format or TextFormat(), output is not None, progress)
     lookups = Lookups(reader, paths or [], Project(Path(project_dir or loaded.path.parent)))
     if output is not None:
         _refuse_bad_output(Path(output), paths or [])
@@ -66,18 +64,15 @@ def check(
 
     def run(table: Table) -> Report:
         labels.append(table.label)
-        if select and not any(_is_selected(table.label, pattern) for pattern in select):
+        if not _is_selected(table.label, select):
             return Report()
-        with table.database.watched(partial(progress, table.label)) if progress else nullcontext():
-            return _check_table(table, vocabulary_for(table.label), lookups, show_rows, output)
+        return _check_table(table, vocabulary_for(table.label), lookups, show_rows, output)
 
     if paths is None:
         reports = [reader.frame(data, run, name or "table")]
     else:
         reports = [report for path in paths for report in reader.file(path, run, name)]
-    for pattern in select:
-        if not any(_is_selected(label, pattern) for label in labels):
-            raise VocabError(f'"{pattern}" matches no table. {suggest(pattern, labels)}', "--select")
+    _refuse_idle_patterns(select, labels)
     return Report(
         [finding for report in reports for finding in report.findings],
         sum(report.checked for report in reports),
@@ -86,7 +81,7 @@ def check(
 
 
 def columns_of(
-    path: AnyPath, vocabulary: Vocabulary, text_format: TextFormat | None = None
+    path: AnyPath, vocabulary: Vocabulary, text_format: TextFormat | None = None, select: Sequence[str] = ()
 ) -> dict[str, list[Column]]:
     """The columns of each table in a data file, by the table's label. Fields of structs are included.
 
@@ -97,7 +92,9 @@ def columns_of(
     def described(table: Table) -> tuple[str, list[Column]]:
         return table.label, table.columns
 
-    return dict(table for file in expand([path]) for table in reader.file(file, described))
+    tables = dict(table for file in expand([path]) for table in reader.file(file, described))
+    _refuse_idle_patterns(select, list(tables))
+    return {label: columns for label, columns in tables.items() if _is_selected(label, select)}
 
 
 def _check_table(
@@ -108,7 +105,7 @@ def _check_table(
     except duckdb.Error as error:
         if not table.is_view:
             raise
-        return Report(unchecked=[Unchecked(table.label, f"it cannot be read ({cause(error)})")])
+        return Report(unchecked=[Unchecked(table.label, unreadable(error))])
     if output is not None:
         misfits = [finding.column or "" for finding in report.findings if finding.rule == "type"]
         misfits += [
@@ -127,8 +124,15 @@ def _with_baseline(vocabulary: Vocabulary, baseline: Baseline, label: str) -> Vo
     return replace(vocabulary, excuses=[*vocabulary.excuses, *excuses])
 
 
-def _is_selected(label: str, pattern: str) -> bool:
-    return re.match(whole(rf"(?:.*\.)?{glob(pattern)}"), label.lower()) is not None
+def _is_selected(label: str, select: Sequence[str]) -> bool:
+    """A label may start with a schema, which a pattern may leave out."""
+    return not select or any(re.match(whole(rf"(?:.*\.)?{glob(one)}"), label.lower()) for one in select)
+
+
+def _refuse_idle_patterns(select: Sequence[str], labels: list[str]) -> None:
+    for pattern in select:
+        if not any(_is_selected(label, [pattern]) for label in labels):
+            raise VocabError(f'"{pattern}" matches no table. {suggest(pattern, labels)}', "--select")
 
 
 def _refuse_bad_output(output: Path, paths: list[Path]) -> None:

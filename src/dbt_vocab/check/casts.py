@@ -1,7 +1,8 @@
 """SQL that reads text as a type, and gives null for a value that does not fit.
 
-DuckDB's own casts are too lenient for this: they round 2.5 to an integer, drop a date's time of day and a
-timestamp's offset, and read 03-04-24 as the year 3. Each is used only on the values that it reads rightly.
+DuckDB's own casts are too lenient for this: they round 2.5 to an integer, read 2024_01 as a number and
+03-04-24 as the year 3, and drop a date's time of day and a timestamp's offset. So each is used only on the
+values that it reads rightly.
 """
 
 import re
@@ -115,7 +116,7 @@ def _number(text: str, data_type: str, notation: Notation) -> str:
         pointed = f"translate({digits}, ',.', '.,')" if notation.decimal == "," else digits
         return f"try_cast({pointed} as {data_type})"
 
-    return f"coalesce({read(text)}, {read(bare)})"
+    return f"case when contains({text}, '_') then null else coalesce({read(text)}, {read(bare)}) end"
 
 
 def _iso_first(text: str, usual: str, data_type: str, notation: Notation, otherwise: str) -> str:

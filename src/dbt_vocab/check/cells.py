@@ -40,6 +40,8 @@ class Cells:
     top: list[Cell]
     point_is_usual: bool = True
     """Whether 1.234 can be taken for a fraction with no other sign of the decimal mark."""
+    gap: str | None = None
+    """What was left out that may be data."""
     has_null: bool = False
     """Whether the format has a null of its own, so that no word stands for one."""
 

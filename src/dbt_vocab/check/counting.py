@@ -30,7 +30,7 @@ def _filter(table: Table, conditions: Sequence[Condition]) -> list[int]:
 
 
 def _prove(table: Table, conditions: Sequence[Condition]) -> list[int]:
-    """One query of proofs, which a database answers from its statistics, and a filter for each of the rest."""
+    """One query of proofs, which a database answers from statistics, and a filter for each of the rest."""
     proofs = [f"coalesce({condition.proof or 'false'}, true)" for condition in conditions]
     proven = table.database.aggregates(["count(*)", *proofs], table.sql)[1:]
     return [0 if holds else _filter(table, [one])[0] for one, holds in zip(conditions, proven, strict=True)]

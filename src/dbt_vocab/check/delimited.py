@@ -36,9 +36,10 @@ class _Row(NamedTuple):
 
 class _Layout(NamedTuple):
     score: tuple[int, bool, int]
+    """Its known names, whether its rows are of one length, and its columns."""
     delimiter: str
     header: _Row
-    body: list[_Row]
+    rows: list[_Row]
 
 
 def read_cells(file: TextFile, given: TextFormat, promised: Promised, known: Known) -> Cells:
@@ -56,7 +57,7 @@ def read_cells(file: TextFile, given: TextFormat, promised: Promised, known: Kno
         raise VocabError("the file is empty, or has no header. Start it with a line of names.", file.path)
 
     names = layout.header.cells
-    used = layout.header.filled.union(*(row.filled for row in layout.body))
+    used = layout.header.filled.union(*(row.filled for row in layout.rows if row.place > layout.header.place))
     width = min(len(names), max(used) + 1)
     spaced = width > 1 and all(name.startswith(" ") for name in names[1:width])
     texts = [f"nullif(ltrim(c{index}, ' '), '')" if spaced else f"c{index}" for index in range(width)]
@@ -75,6 +76,7 @@ def read_cells(file: TextFile, given: TextFormat, promised: Promised, known: Kno
         sql=f"(from {reader}{filled})",
         top=[Cell(path, text, promised(path)) for path, text in zip(paths, texts, strict=True)],
         point_is_usual=layout.delimiter != ";",
+        gap=_full_rows_above(layout),
     )
 
 
@@ -109,9 +111,17 @@ def _layout(head: str, delimiter: str, header_line: int | None, known: Known) ->
     header = rows[0] if header_line else _header(rows, known)
     body = [row for row in rows if row.place > header.place]
     even = sum(len(row.cells) == len(header.cells) for row in body) * 2 >= len(body)
-    return _Layout(
-        (_known(header, known), even and len(header.cells) > 1, len(header.cells)), delimiter, header, body
-    )
+    score = (_known(header, known), even and len(header.cells) > 1, len(header.cells))
+    return _Layout(score, delimiter, header, rows)
+
+
+def _full_rows_above(layout: _Layout) -> str | None:
+    header = layout.header
+    if any(
+        row.place < header.place and len(row.filled) * 2 > max(len(header.filled), 2) for row in layout.rows
+    ):
+        return f"the lines above the header on line {header.line} were taken for a title; --header-line settles it"
+    return None
 
 
 def _rows(head: str, delimiter: str, from_line: int) -> list[_Row]:
@@ -129,7 +139,7 @@ def _rows(head: str, delimiter: str, from_line: int) -> list[_Row]:
 
 
 def _header(rows: list[_Row], known: Known) -> _Row:
-    """The first row that is no title: it has the usual length, and names most columns that hold data."""
+    """The first row that is no title: it names most columns that hold data."""
     usual = max(Counter(len(row.cells) for row in rows).most_common(), key=lambda item: item[::-1])[0]
     widest = max(len(row.filled) for row in rows if len(row.cells) == usual)
     first = next(row for row in rows if len(row.filled) * 2 > widest or _known(row, known) * 2 >= widest)

@@ -42,8 +42,9 @@ _DOUBT, _EXCUSED = "doubt", "excused"
 
 
 def judge_table(table: Table, vocabulary: Vocabulary, lookups: Lookups, show_rows: int) -> Report:
-    if table.gap:
-        return Report(unchecked=[Unchecked(table.label, f"it cannot be read ({table.gap})")])
+    unchecked = [Unchecked(table.label, table.gap)] if table.gap else []
+    if not table.columns:
+        return Report(unchecked=unchecked)
     file = str(table.path) if table.path else None
     findings = [
         DataFinding(**asdict(finding) | {"file": file}, n_failing=None)
@@ -51,7 +52,7 @@ def judge_table(table: Table, vocabulary: Vocabulary, lookups: Lookups, show_row
         for finding in judge(vocabulary, table.label, column)
     ]
     mistyped = {finding.column for finding in findings if finding.rule == "type"}
-    tests, unchecked = list(_text_tests(table, vocabulary)), []
+    tests = list(_text_tests(table, vocabulary))
     for check in value_checks(vocabulary, table.label, table.columns, ENGINE):
         check = lookups.resolved(table, check)
         if check.breaks:

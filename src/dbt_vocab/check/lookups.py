@@ -51,7 +51,7 @@ class Lookups:
 
     def _places(self, table: Table, seed: str) -> Iterator[tuple[Path, Reader]]:
         """The nearest first."""
-        reader = replace(self.reader, writing=False)
+        reader = replace(self.reader, writing=False, progress=None)
         for path in sorted(self.paths, key=lambda path: path != table.path):
             if label_of(path).lower() == seed.lower() or is_database(path):
                 yield path, reader
@@ -63,7 +63,7 @@ class Lookups:
 
 
 def _values(table: Table, rule: Lookup) -> str | None:
-    if table.label.lower() != rule.seed.lower() or table.gap:
+    if table.label.lower() != rule.seed.lower() or not table.columns:
         return None
     columns = {column.name.lower(): column for column in table.columns}
     if rule.column.lower() not in columns:

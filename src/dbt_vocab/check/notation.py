@@ -1,7 +1,10 @@
-"""Work out from its values how a file writes numbers and dates, and stop where they do not tell."""
+"""Work out from its values how a file writes numbers and dates, and stop where they do not tell.
+
+The first rows are asked first, and all of them only if those leave the question open.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from dbt_vocab.check.casts import GROUPED, matches, trimmed
@@ -44,17 +47,17 @@ def decimal_mark(database: Database, source: Cells, numbers: list[Cell], path: P
         points = total["."] + (total["1.234"] if source.point_is_usual else 0)
         return "," if total[","] > points else "." if total["."] else None
 
-    def enough(votes: Votes) -> bool:
-        return bool(shown(votes)) or (source.point_is_usual and not _total(votes.values())["1,234"])
-
-    votes = _vote(database, source, numbers, _NUMBER_KINDS, enough)
+    votes = _vote(database, sample(source), numbers, _NUMBER_KINDS)
+    if not shown(votes) and (not source.point_is_usual or _total(votes.values())["1,234"]):
+        marked = " or ".join(f"contains({cell.text}, '{mark}')" for cell in numbers for mark in ".,")
+        votes = _vote(database, f"{source.sql} where {marked}", numbers, _NUMBER_KINDS)
     if mark := shown(votes):
         return mark
     for cell, counts in votes.items():
         if form := next((form for form in unclear if counts[form]), None):
             raise VocabError(
-                f'the column "{cell.name}" holds ambiguous numbers: in one such as {form}, it may be a '
-                "decimal mark or a thousands separator. Give the decimal mark: --decimal . or --decimal ,",
+                f'the column "{cell.name}" holds ambiguous numbers: in one such as {form} the mark may be a '
+                'decimal or a thousands mark. Give the decimal mark: --decimal "." or --decimal ","',
                 path,
             )
     return None
@@ -71,10 +74,10 @@ def date_formats(database: Database, source: Cells, dates: list[Cell], path: Pat
         tied = total[DAY_FIRST] == total[MONTH_FIRST]
         return None if tied else max(DAY_FIRST, MONTH_FIRST, key=total.__getitem__)
 
-    def enough(votes: Votes) -> bool:
-        return bool(shown(votes)) or (all(votes.values()) and not year_last(votes))
-
-    votes = _vote(database, source, dates, _DATE_KINDS, enough)
+    votes = _vote(database, sample(source), dates, _DATE_KINDS)
+    if not shown(votes):
+        unsettled = [cell for cell in dates if not votes[cell] or cell in year_last(votes)]
+        votes |= _vote(database, source.sql, unsettled, _DATE_KINDS)
     if order := shown(votes):
         return tuple(order.replace("/", separator) for separator in "/.-")
     for cell in year_last(votes):
@@ -86,27 +89,16 @@ def date_formats(database: Database, source: Cells, dates: list[Cell], path: Pat
     return ()
 
 
-def _vote(
-    database: Database,
-    source: Cells,
-    cells: list[Cell],
-    kinds: Mapping[str, str],
-    enough: Callable[[Votes], bool],
-) -> Votes:
-    """Count in the first rows and, unless that is `enough`, in all of them."""
+def _vote(database: Database, rows: str, cells: list[Cell], kinds: Mapping[str, str]) -> Votes:
     votes: Votes = {cell: Counter() for cell in cells}
     branches = " ".join(f"when {matches('value', regex)} then '{kind}'" for kind, regex in kinds.items())
     texts = ", ".join(cell.text for cell in cells)
-    for rows in (sample(source), source.sql) if cells else ():
-        unnested = f"select unnest(range({len(cells)})) as place, unnest([{texts}]) as text from {rows}"
-        values = f"select place, {trimmed('text')} as value from ({unnested}) where text is not null"
-        for place, kind, number in database.rows(
-            f"select place, case {branches} end, count(*) from ({values}) group by all"
-        ):
-            if kind:
-                votes[cells[place]][kind] = number
-        if enough(votes):
-            break
+    unnested = f"select unnest(range({len(cells)})) as place, unnest([{texts}]) as text from {rows}"
+    values = f"select place, {trimmed('text')} as value from ({unnested}) where text is not null"
+    counted = f"select place, case {branches} end, count(*) from ({values}) group by all"
+    for place, kind, number in database.rows(counted) if cells else ():
+        if kind:
+            votes[cells[place]][kind] = number
     return votes
 
 

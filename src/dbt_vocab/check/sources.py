@@ -5,8 +5,9 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -61,10 +62,11 @@ class Reader:
     vocabulary_for: Callable[[str], Vocabulary]
     text_format: TextFormat
     writing: bool = False
+    progress: Callable[[str, float], None] | None = None
 
     def file(self, path: Path, use: Callable[[Table], Result], label: str | None = None) -> list[Result]:
         start, label = first_bytes(path), label or label_of(path)
-        with opened() as database, _explained(path):
+        with self._opened(path) as database:
             if is_database(path):
                 return [use(table) for table in _attached(database, path)]
             if start.startswith(b"PAR1"):
@@ -92,9 +94,15 @@ class Reader:
             raise VocabError(problem, type(frame).__name__)
         if named := [name for name in getattr(getattr(frame, "index", None), "names", ()) if name]:
             frame = frame.reset_index([name for name in named if name not in frame.columns])
-        with opened() as database, _explained(label):
+        with self._opened(label) as database:
             database.connection.register("frame", frame)
             return use(_described(database, "frame", label, None))
+
+    @contextmanager
+    def _opened(self, place: Path | str) -> Iterator[Database]:
+        with opened() as database, _explained(place):
+            with database.watched(partial(self.progress, str(place))) if self.progress else nullcontext():
+                yield database
 
     def _text_table(self, database: Database, file: TextFile, label: str) -> Table:
         vocabulary = self.vocabulary_for(label)
@@ -141,8 +149,13 @@ def _attached(database: Database, path: Path) -> Iterator[Table]:
         try:
             table = _described(database, sql, label, path)
         except duckdb.Error as error:
-            table = Table(label=label, path=path, database=database, sql=sql, columns=[], gap=cause(error))
+            gap = unreadable(error)
+            table = Table(label=label, path=path, database=database, sql=sql, columns=[], gap=gap)
         yield replace(table, is_view=is_view, plan="scan" if is_view else "prove")
+
+
+def unreadable(error: duckdb.Error) -> str:
+    return f"it cannot be read ({cause(error)})"
 
 
 @contextmanager

@@ -63,7 +63,7 @@ class Table:
     restore: Callable[[Sequence[str]], str] | None = None
     """For an untyped file, the query of its typed rows, given the names of those to leave as text."""
     gap: str | None = None
-    """Why the table cannot be read."""
+    """What of the table cannot be checked, and why."""
 
     @property
     def place(self) -> object:

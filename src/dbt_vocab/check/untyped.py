@@ -50,6 +50,7 @@ def typed_table(
         columns=list(columns.values()),
         written={columns[cell]: casts.written(cell, words[cell]) for cell in choices},
         restore=casts.query,
+        gap=source.gap,
     )
 
 

@@ -1,0 +1,72 @@
+import json
+
+import duckdb
+import pytest
+from dbt_project import vocab
+
+VOCABULARY = """
+extends: stubs
+levels:
+  measure:
+    cat: {values: [red, green]}
+    is: {type: boolean}
+    at: {type: time}
+    usd: {type: decimal}
+    doc: {type: json}
+    list: {type: array}
+    box: {type: struct}
+    any: No promise
+    zip: {type: string, pattern: "[0-9]{5}", not_null: true}
+    iso: {type: string, pattern: "[A-Z]{2}"}
+    even: {type: integer, sql: "{{var}} % 2 = 0"}
+    state: {lookup: {seed: states, column: cd_state}}
+"""
+
+
+class Folder:
+    """The working folder, with a vocabulary in it."""
+
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def report(self, *arguments):
+        result = vocab("check", *arguments, "--format", "json")
+        assert result.exit_code in (0, 1), result.stderr
+        report = json.loads(result.stdout)
+        assert result.exit_code == any(finding["severity"] == "error" for finding in report["findings"])
+        return report
+
+    def findings(self, *arguments):
+        """As {(column, rule): n_failing}, from a run that left nothing unchecked."""
+        report = self.report(*arguments)
+        assert report["unchecked"] == []
+        return {(finding["column"], finding["rule"]): finding["n_failing"] for finding in report["findings"]}
+
+    def error(self, *arguments):
+        result = vocab("check", *arguments)
+        assert (result.exit_code, result.stdout) == (2, "")
+        return result.stderr
+
+    def restored(self, *arguments):
+        """What --output holds, as {column: (type, values as text)}."""
+        self.report(*arguments, "--output", "out.parquet")
+        with duckdb.connect() as connection:
+            table = connection.sql("from 'out.parquet'")
+            values = connection.sql("select cast(columns(*) as varchar) from 'out.parquet'").fetchall()
+            return {
+                name.lower(): (str(kind), [row[place] for row in values])
+                for place, (name, kind) in enumerate(zip(table.columns, table.types, strict=True))
+            }
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "vocab.yml").write_text(VOCABULARY)
+    return Folder(tmp_path)

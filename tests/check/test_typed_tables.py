@@ -1,0 +1,130 @@
+"""Parquet, DuckDB files and data frames."""
+
+import subprocess
+import sys
+
+import duckdb
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from dbt_vocab.check import check, columns_of
+from dbt_vocab.errors import VocabError
+from dbt_vocab.vocabulary.load import load
+
+NAN = float("nan")
+DATA = {"n_a": [1, -1, -2], "ind_b": ["0", "1", None], "cat_c": ["red", "blue", None], "other": [1, 2, 3]}
+FOUND = {
+    ("n_a", "min"): 2,
+    ("ind_b", "type"): None,
+    ("ind_b", "not_null"): 1,
+    ("cat_c", "values"): 1,
+    ("other", "name"): None,
+}
+
+
+def found(report):
+    return {(finding.column, finding.rule): finding.n_failing for finding in report.findings}
+
+
+def database(name, sql):
+    with duckdb.connect(name) as connection:
+        connection.execute(sql)
+    return name
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_a_frame(folder, make):
+    report = check(make(DATA), name="trips", show_rows=1, output="out.parquet")
+    assert (found(report), report.checked, report.failed) == (FOUND, 4, True)
+    assert (report.findings[0].model, report.findings[0].rows[0].number) == ("trips", 2)
+    assert folder.findings("out.parquet") == FOUND
+
+
+def test_a_named_index_is_a_column(folder):
+    assert found(check(pd.DataFrame(DATA).set_index("n_a"))) == FOUND
+
+
+@pytest.mark.parametrize("data", [pl.LazyFrame(DATA), pa.table(DATA).to_reader(), DATA, []])
+def test_what_is_no_table_is_refused(folder, data):
+    with pytest.raises(VocabError, match=r"no pandas, polars or Arrow table|nothing to check"):
+        check(data)
+
+
+def test_nan_that_parquet_statistics_leave_out(folder):
+    pq.write_table(pa.table({"prop_a": [0.1, NAN, 0.5]}), "t.parquet")
+    database("t.duckdb", "create view t as from 't.parquet'")
+    for name in ("t.parquet", "t.duckdb"):
+        assert folder.findings(name) == {("prop_a", "min"): 1, ("prop_a", "max"): 1}
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from([0.0, -0.0, 0.5, 1.0, None, NAN, -5e-324, 1 + 2**-52, float("inf")]),
+            st.sampled_from([0, 1, 0, 1, None, -1, 2]),
+            st.sampled_from(["red", "green", None, "Red", "h"]),
+        ),
+        max_size=5,
+    )
+)
+def test_every_plan_counts_what_python_counts(folder, rows):
+    props, numbers, colours = ([row[place] for row in rows] for place in range(3))
+    counts = {
+        ("prop_a", "min"): sum(value is not None and not value >= 0 for value in props),
+        ("prop_a", "max"): sum(value is not None and not value <= 1 for value in props),
+        ("ind_a", "not_null"): numbers.count(None),
+        ("ind_a", "values"): sum(value in (-1, 2) for value in numbers),
+        ("n_a", "not_null"): numbers.count(None),
+        ("n_a", "min"): numbers.count(-1),
+        ("cat_a", "values"): sum(value in ("Red", "h") for value in colours),
+    }
+    types = pa.schema({"prop_a": pa.float64(), "ind_a": pa.int64(), "n_a": pa.int64(), "cat_a": pa.string()})
+    frame = pa.table([props, numbers, numbers, colours], schema=types)
+    pq.write_table(frame, "t.parquet", row_group_size=2)
+    with duckdb.connect("t.duckdb") as connection:
+        connection.execute("create or replace table t as from frame")
+    expected = {key: number for key, number in counts.items() if number}
+    assert [found(check(data)) for data in (frame, "t.parquet", "t.duckdb")] == [expected] * 3
+
+
+def test_a_database_with_schemas_views_and_snapshots(folder):
+    name = database(
+        "shop.duckdb",
+        """create table trips as select -1 as n_a;
+        create schema raw; create table raw.trips as select 1 as n_a;
+        create view late as from shop.main.trips;
+        create table gone (n_a int); create view broken as from gone; drop table gone;
+        create view failing as select cast(nm as int) as n_a from (values ('1'), ('secret')) as texts(nm);
+        create table kept as select 1 n_a, 1 dbt_scd_id, 1 dbt_updated_at, 1 dbt_valid_from, 1 dbt_valid_to""",
+    )
+    before = (folder.root / name).read_bytes()
+    report = folder.report(name)
+    assert [(f["model"], f["rule"]) for f in report["findings"]] == [("late", "min"), ("main.trips", "min")]
+    assert [gap["model"] for gap in report["unchecked"]] == ["broken", "failing"]
+    assert "secret" not in str(report)
+    assert folder.report(name, "--select", "trips")["checked"] == 2
+    assert 'Did you mean "late"?' in folder.error(name, "--select", "lates")
+    assert (folder.root / name).read_bytes() == before
+
+
+def test_a_database_that_is_being_written(folder):
+
+    with duckdb.connect(database("t.duckdb", "create table t (n_a int)")):
+        program = "from dbt_vocab.cli.main import main; main(['check', 't.duckdb'])"
+        done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, "open for writing" in done.stderr) == (2, True)
+
+
+def test_columns_of_a_file(folder):
+    folder.write("Trips.csv.gz", "id_a,n_b,amt_c,other\n1,x,1,1\n")
+    (label, columns), *_ = columns_of("Trips.csv.gz", load(folder.root / "vocab.yml")).items()
+    assert (label, [column.data_type for column in columns]) == (
+        "Trips",
+        ["VARCHAR", "BIGINT", "DOUBLE", "VARCHAR"],
+    )
