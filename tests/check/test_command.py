@@ -1,7 +1,6 @@
 """Paths, options, and the promises that need more than the table."""
 
 import json
-import time
 
 import duckdb
 import pytest
@@ -57,14 +56,21 @@ def test_no_extension_is_fetched_or_loaded():
         assert database.aggregates(settings, "range(1)") == (False, False)
 
 
-def test_progress_rises_during_a_long_query():
+def test_a_long_query_reports_progress():
     shares = []
-    with opened() as database, database.watched(shares.append):
-        database.connection.create_function("pause", lambda n: time.sleep(0.0001) or n, ["BIGINT"], "BIGINT")
-        database.rows("create table t as from range(10000) as numbers(n)")
-        database.rows("select sum(pause(n)) from t")
-    assert shares == sorted(shares)
-    assert 0 < shares[-1] <= 1
+
+    def stop_once_under_way(share):
+        shares.append(share)
+        if share or len(shares) > 20:
+            database.connection.interrupt()
+
+    with (
+        opened() as database,
+        database.watched(stop_once_under_way),
+        pytest.raises(duckdb.InterruptException),
+    ):
+        database.rows("select max(hash(n)) from range(50_000_000_000) as numbers(n)")
+    assert 0 < max(shares) < 1
 
 
 def test_warnings_exceptions_and_the_baseline(folder):

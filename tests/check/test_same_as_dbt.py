@@ -26,7 +26,7 @@ COLUMNS = {
     "n_excused": "[0, -1, null]",
     "n_a b": "[-1, -1, 0]",
     "ind_late": "[0, 1, 2]",
-    "prop_tip": "[1, 'nan', 1.5]::double[]",
+    "prop_tip": "[1, 'nan'::double, 1.5]",
     "cat_colour": "['it''s', 'Red', null]",
     "cd_zone": "['AB1', 'AB12', 'ab1']",
     "dt_trip": "[date '2020-01-01', date '2019-12-31', current_date]",

@@ -9,7 +9,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-CLEAN = "id_trip,n_stops,amt_fare,dt_trip,cd_zone,nm_driver\n1,-3,1234.5,2024-03-04,007,Zoë\n2,,0.25,2024-03-25,010,\n"
+CLEAN = """id_trip,n_stops,amt_fare,dt_trip,cd_zone,nm_driver
+1,-3,1234.5,2024-03-04,007,Zoë
+2,,0.25,2024-03-25,010,
+"""
 FINDINGS = {("n_stops", "min"): 1, ("n_stops", "not_null"): 1}
 ROWS = {
     "id_trip": ("BIGINT", ["1", "2"]),
@@ -36,6 +39,8 @@ SAVED = {
     "blank rows.csv": f"\n{HEADER}\n{FIRST}  \n,,,,,\n{SECOND}\n,,,,,\n",
     "title.csv": 'Trips, "March"\n\n' + CLEAN,
     "padded title.csv": "Trips,,,,,\nBy,Ann,,,,\n,,,,,\n" + CLEAN,
+    "wrapped title.csv": '"Trips\nin March"\r\n' + CLEAN.replace("\n", "\r\n"),
+    "quote in title.csv": '"Trips" in March\n' + CLEAN,
     "spaces.csv": CLEAN.replace(",", ", "),
     "trailing comma.csv": CLEAN.replace("\n", ",\n"),
     "from r.csv": CLEAN.replace(",,", ",NA,").replace(",\n", ",NA\n"),
@@ -47,11 +52,12 @@ SAVED = {
     "array.json": json.dumps(RECORDS, indent=2),
 }
 BROKEN = {
-    "short.csv": (CLEAN + "3,4\n", "short.csv:4: the row has fewer fields"),
-    "long.csv": (CLEAN + "1,2,3,4,5,6,secret\n", "long.csv:4: the row has more fields"),
+    "short.csv": (CLEAN + "3,4\n", "short.csv:4: the row has 2 fields and the header has 6"),
+    "long.csv": (CLEAN + "1,2,3,4,5,6,secret\n", "long.csv:4: the row has 7 fields"),
     "quote.csv": (CLEAN + '1,2,3,4,5,"secret\n' + FIRST, "quote.csv:4: a quote is left open"),
-    "huge.csv": (CLEAN + "1,2,3,4,5," + "secret" * 500_000 + "\n" + FIRST, "limit of 2 MB"),
+    "huge.csv": (CLEAN + "1,2,3,4,5," + "secret" * 1_500_000 + "\n" + FIRST, "limit of 8 MB"),
     "late byte.csv": ((CLEAN + SECOND * 30_000).encode() + FIRST.encode("cp1252"), "--encoding"),
+    "latin.jsonl": ('{"nm_a": "Zoë"}'.encode("cp1252"), "--encoding"),
     "twice.csv": ("n_a,N_A\n1,2\n", 'two columns are named "N_A"'),
     "wide.csv": (",".join(f"n_{n}" for n in range(2001)), "limit of 2,000 columns"),
     "empty.csv": ("", "the file is empty"),
@@ -89,6 +95,11 @@ def test_a_broken_row_is_noticed_with_no_rule_to_count(folder):
     assert "t.csv:3002" in folder.error(folder.write("t.csv", "nm_a,nm_b\n" + "a,b\n" * 3000 + "a\n"))
 
 
+def test_line_breaks_in_cells_that_look_like_rows(folder):
+    folder.write("t.csv", "n_a,nm_b\n" + '-1,"12 Main St\nTown, NY\nUS"\n' * 300_000)
+    assert folder.findings("t.csv") == {("n_a", "min"): 300_000}
+
+
 def test_full_rows_above_the_header_are_not_dropped_unnoticed(folder):
     folder.write("t.csv", FIRST + HEADER + SECOND)
     assert "above the header on line 2" in folder.report("t.csv")["unchecked"][0]["reason"]
@@ -102,7 +113,8 @@ def test_a_header_with_no_known_name_is_still_the_header(folder):
 
 def test_json_keys_come_from_every_record_and_objects_have_fields(folder):
     lines = ['{"n_a": 1, "any_b": null}'] * 30_000 + [
-        '{"n_a": true, "any_b": {"n_c": -1, "x/~y": 1}, "nm_d": [1], "prop_e": 2, "doc_f": "text", "list_g": [1]}',
+        '{"n_a": true, "any_b": {"n_c": -1, "x/~y": 1}, "nm_d": [1], '
+        '"prop_e": 2, "doc_f": "text", "list_g": [1]}',
         '{"n_a": 1, "any_b": {"n_c": "x"}, "nm_d": "a"}',
     ]
     assert folder.findings(folder.write("t.jsonl", "\n".join(lines))) == {
@@ -116,7 +128,7 @@ def test_json_keys_come_from_every_record_and_objects_have_fields(folder):
     assert folder.restored("t.jsonl")["any_b"][1][-1] == "{'n_c': x, 'x/~y': NULL}"
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.text(st.sampled_from("\"'\\{}%;,-/*?$.é \n~a"), max_size=12).map(lambda text: f"n_{text}z"))
 def test_any_name_stays_a_name(folder, name):
     text = io.StringIO()

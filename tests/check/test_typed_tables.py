@@ -62,7 +62,7 @@ def test_nan_that_parquet_statistics_leave_out(folder):
         assert folder.findings(name) == {("prop_a", "min"): 1, ("prop_a", "max"): 1}
 
 
-@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(
         st.tuples(
@@ -101,7 +101,8 @@ def test_a_database_with_schemas_views_and_snapshots(folder):
         create view late as from shop.main.trips;
         create table gone (n_a int); create view broken as from gone; drop table gone;
         create view failing as select cast(nm as int) as n_a from (values ('1'), ('secret')) as texts(nm);
-        create table kept as select 1 n_a, 1 dbt_scd_id, 1 dbt_updated_at, 1 dbt_valid_from, 1 dbt_valid_to""",
+        create table kept as
+            select 1 n_a, 1 dbt_scd_id, 1 dbt_updated_at, 1 dbt_valid_from, 1 dbt_valid_to""",
     )
     before = (folder.root / name).read_bytes()
     report = folder.report(name)

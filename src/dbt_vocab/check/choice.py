@@ -3,6 +3,7 @@
 from dbt_vocab.check.casts import WIDEST, Notation, cast, keeps, rounds, scale
 from dbt_vocab.check.cells import Cell, Cells, allowed_families
 from dbt_vocab.check.database import Database
+from dbt_vocab.check.notation import sample
 
 TEXT = "VARCHAR"
 NUMBERS, DATES = {"BIGINT", "DOUBLE", "DECIMAL"}, {"DATE", "TIMESTAMP"}
@@ -39,6 +40,7 @@ def choose(
     database: Database, source: Cells, choices: dict[Cell, list[str]], notation: Notation
 ) -> dict[Cell, str]:
     """Each column's first candidate among those that the fewest values would suffer from."""
+    choices = _shortlist(database, source, choices, notation)
     measures: dict[tuple[Cell, str], str] = {}
     for cell, types in choices.items():
         if "DECIMAL" in types:
@@ -55,14 +57,29 @@ def choose(
     return {cell: best(cell) for cell in choices}
 
 
+def _shortlist(
+    database: Database, source: Cells, choices: dict[Cell, list[str]], notation: Notation
+) -> dict[Cell, list[str]]:
+    """Where text is allowed, one value rules a type out. The first rows spare most types a try on all."""
+    tried = [(cell, kind) for cell, types in choices.items() if TEXT in types for kind in types[:-1]]
+    tests = [_all_keep(cell.text, kind, notation) for cell, kind in tried]
+    results = database.aggregates(tests, sample(source)) if tried else ()
+    out = {key for key, result in zip(tried, results, strict=True) if result is False}
+    return {cell: [kind for kind in types if (cell, kind) not in out] for cell, types in choices.items()}
+
+
+def _all_keep(text: str, kind: str, notation: Notation) -> str:
+    """Null for a column with no values."""
+    return f"bool_and(case when {text} is not null then coalesce({keeps(text, kind, notation)}, false) end)"
+
+
 def _harm(text: str, kind: str, types: list[str], notation: Notation, source: Cells) -> str:
     if kind == TEXT:
         return "0"
     if TEXT in types:
         if kind == "DOUBLE" and not (notation.decimal or source.point_is_usual):
             return "1"
-        kept = f"case when {text} is not null then coalesce({keeps(text, kind, notation)}, false) end"
-        return f"cast(not coalesce(bool_and({kept}), false) as integer)"
+        return f"cast(not coalesce({_all_keep(text, kind, notation)}, false) as integer)"
     value = cast(text, WIDEST if kind == "DECIMAL" else kind, notation)
     rounded = f" or {rounds(text, notation)}" if kind == "DOUBLE" else ""
     return f"count_if({text} is not null and ({value} is null{rounded}))"

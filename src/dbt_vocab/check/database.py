@@ -36,7 +36,7 @@ class Database:
 
     def skip_optimizers(self, *names: str) -> None:
         """Those that this version of DuckDB lacks are passed over."""
-        known = {name for (name,) in self.rows("select name from duckdb_optimizers()")}
+        known = {name for (name,) in self.rows("select name from duckdb_optimizers()")} if names else set()
         self.rows(f"set disabled_optimizers = {literal(','.join(known.intersection(names)))}")
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:

@@ -1,152 +1,94 @@
-"""CSV and its kin. The header is found here, with the vocabulary's help, and DuckDB reads the rows."""
+"""CSV and its kin, which DuckDB reads as text."""
 
 import csv
-import io
-import re
-from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+import duckdb
 
 from dbt_vocab.check.cells import Cell, Cells, Promised
-from dbt_vocab.check.database import literal
-from dbt_vocab.check.table import TextFormat
-from dbt_vocab.check.text_file import NOT_UTF8, TextFile
+from dbt_vocab.check.database import Database, literal
+from dbt_vocab.check.layout import Layout
+from dbt_vocab.check.text_file import TextFile
 from dbt_vocab.errors import VocabError
 
-DELIMITERS = ",\t;|"
-HEAD_CHARACTERS = 500_000
-HEAD_ROWS = 100
-MAX_LINE_MB = 2
+MAX_ROW = 8_000_000
+"""In bytes. It is also what each thread reads at a time."""
 
-Known = Callable[[str], bool]
-"""Whether a name holds a term of the vocabulary."""
-
-
-class _Row(NamedTuple):
-    place: int
-    """The rows above it, blank ones included."""
-    line: int
-    cells: list[str]
-
-    @property
-    def filled(self) -> set[int]:
-        return {index for index, cell in enumerate(self.cells) if cell.strip()}
+REFUSED = (duckdb.InvalidInputException, duckdb.NotImplementedException)
+"""What DuckDB's parallel reader raises for a broken file, and also for a sound one with mixed line ends, a
+line of spaces, or line breaks in cells that it takes for the starts of rows."""
 
 
-class _Layout(NamedTuple):
-    score: tuple[int, bool, int]
-    """Its known names, whether its rows are of one length, and its columns."""
-    delimiter: str
-    header: _Row
-    rows: list[_Row]
+def read_cells(database: Database, file: TextFile, layout: Layout, promised: Promised) -> Cells:
+    """This, or a later query of the cells, may raise one of REFUSED."""
+    cells = _cells(file, layout, promised, f"header = true, skip = {layout.header.place}")
+    if layout.body and not database.rows(f"select c0 from {cells.sql} limit 1"):
+        # There is no error, only no rows, if a quote or a line end in the skipped lines is odd.
+        raise duckdb.InvalidInputException("no rows were read")
+    return cells
 
 
-def read_cells(file: TextFile, given: TextFormat, promised: Promised, known: Known) -> Cells:
-    with file.open() as text:
-        head = text.read(HEAD_CHARACTERS)
-    if "\0" in head[:200].partition("\n")[0]:
-        raise VocabError(f"this is no CSV, Parquet, JSON Lines or DuckDB file, or {NOT_UTF8}", file.path)
-    found = (_layout(head, delimiter, given.header_line, known) for delimiter in _delimiters(given))
-    layout = max(filter(None, found), key=lambda layout: layout.score, default=None)
-    if layout is None:
-        if given.header_line:
-            raise VocabError(
-                f"there is no header on line {given.header_line}. Mend --header-line.", file.path
-            )
-        raise VocabError("the file is empty, or has no header. Start it with a line of names.", file.path)
+def read_with_care(database: Database, file: TextFile, layout: Layout, promised: Promised) -> Cells:
+    """Read a copy of the rows in one thread. That drops a broken row in silence, so the copy has none."""
+    limit = csv.field_size_limit(MAX_ROW)
+    try:
+        copy = file.copy(database.scratch, partial(_sound_rows, layout, file.path))
+    finally:
+        csv.field_size_limit(limit)
+    return _cells(copy, layout, promised, "header = true, new_line = '\\n', parallel = false")
 
-    names = layout.header.cells
-    used = layout.header.filled.union(*(row.filled for row in layout.rows if row.place > layout.header.place))
-    width = min(len(names), max(used) + 1)
-    spaced = width > 1 and all(name.startswith(" ") for name in names[1:width])
-    texts = [f"nullif(ltrim(c{index}, ' '), '')" if spaced else f"c{index}" for index in range(width)]
-    columns = ", ".join(f"c{index}: 'varchar'" for index in range(width))
+
+def _cells(file: TextFile, layout: Layout, promised: Promised, options: str) -> Cells:
+    names = layout.names
+    ids = [f"c{place}" for place in range(len(names))]
     reader = (
-        f"read_csv({file.arguments}, auto_detect = false, header = true, skip = {layout.header.place}, "
-        f"delim = {literal(layout.delimiter)}, quote = '\"', escape = '\"', buffer_size = 8000000, "
-        f"columns = {{{columns}}})"
+        f"read_csv({file.arguments}, {options}, auto_detect = false, delim = {literal(layout.delimiter)}, "
+        f"quote = '\"', escape = '\"', buffer_size = {MAX_ROW}, columns = {dict.fromkeys(ids, 'varchar')})"
     )
-    paths = [
-        (name.strip().lstrip("\ufeff") or f"column{place}",) for place, name in enumerate(names[:width], 1)
-    ]
-    # With one column, a blank line is the only way to write a null.
-    filled = f" where coalesce({', '.join(texts)}) is not null" if width > 1 else ""
+    spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+    texts = [f"nullif(ltrim({one}, ' '), '')" for one in ids] if spaced else ids
+    paths = [(name.strip() or f"column{place}",) for place, name in enumerate(names, 1)]
+    # With one column, a blank line is how a null is written.
+    filled = f" where coalesce({', '.join(texts)}) is not null" if len(names) > 1 else ""
     return Cells(
         sql=f"(from {reader}{filled})",
         top=[Cell(path, text, promised(path)) for path, text in zip(paths, texts, strict=True)],
         point_is_usual=layout.delimiter != ";",
-        gap=_full_rows_above(layout),
+        gap=layout.gap,
     )
 
 
-def problem(error: Exception) -> tuple[str, str] | None:
-    """The line and the fault that DuckDB's error tells of, less the row's values."""
-    message = str(error)
-    line = re.match(r"[^\n]*CSV Error on Line: (\d+)", message)
-    if not line:
-        return None
-    if counts := re.search(r"^Expected Number of Columns: (\d+) Found: (\d+)", message, re.MULTILINE):
-        amount = "more" if int(counts[2]) > int(counts[1]) else "fewer"
-        return line[1], (
-            f"the row has {amount} fields than the {counts[1]} columns of the header. Mend or remove it, "
-            "or pass --delimiter or --header-line if the header was misread."
-        )
-    if "Maximum line size" in message:
-        return line[1], f"the row is over the limit of {MAX_LINE_MB} MB. Is a quote left open?"
-    return line[1], 'a quote is left open, or text follows it. Inside quotes, write a quote as "".'
+def _sound_rows(layout: Layout, path: Path, text: TextIO) -> Iterator[str]:
+    """A header, and then the text of each row below the file's own, all with one line end."""
+    lines: list[str] = []
 
+    def recorded() -> Iterator[str]:
+        for line in iter(partial(text.readline, MAX_ROW), ""):
+            lines.append(line)
+            yield line.replace("\0", " ")
 
-def _delimiters(given: TextFormat) -> str:
-    delimiter = "\t" if given.delimiter in ("tab", r"\t") else given.delimiter
-    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n\0'):
-        raise VocabError('give one character that is no quote, or the word "tab".', "--delimiter")
-    return delimiter or DELIMITERS
-
-
-def _layout(head: str, delimiter: str, header_line: int | None, known: Known) -> _Layout | None:
-    rows = _rows(head, delimiter, header_line or 1)
-    if not rows or (header_line and rows[0].line != header_line):
-        return None
-    header = rows[0] if header_line else _header(rows, known)
-    body = [row for row in rows if row.place > header.place]
-    even = sum(len(row.cells) == len(header.cells) for row in body) * 2 >= len(body)
-    score = (_known(header, known), even and len(header.cells) > 1, len(header.cells))
-    return _Layout(score, delimiter, header, rows)
-
-
-def _full_rows_above(layout: _Layout) -> str | None:
-    header = layout.header
-    if any(
-        row.place < header.place and len(row.filled) * 2 > max(len(header.filled), 2) for row in layout.rows
-    ):
-        return f"the lines above the header on line {header.line} were taken for a title; --header-line settles it"
-    return None
-
-
-def _rows(head: str, delimiter: str, from_line: int) -> list[_Row]:
-    """The first rows that are not blank."""
-    reader = csv.reader(io.StringIO(head.replace("\0", "")), delimiter=delimiter)
-    rows, line = [], 1
-    with suppress(csv.Error):  # What is wrong with a row is for the reader of all rows to tell.
-        for place, cells in enumerate(reader):
-            if line >= from_line and any(map(str.strip, cells)):
-                rows.append(_Row(place, line, [re.sub(r'^ "(.*)"$', r" \1", cell) for cell in cells]))
-            line = reader.line_num + 1
-            if len(rows) == HEAD_ROWS:
-                break
-    return rows
-
-
-def _header(rows: list[_Row], known: Known) -> _Row:
-    """The first row that is no title: it names most columns that hold data."""
-    usual = max(Counter(len(row.cells) for row in rows).most_common(), key=lambda item: item[::-1])[0]
-    widest = max(len(row.filled) for row in rows if len(row.cells) == usual)
-    first = next(row for row in rows if len(row.filled) * 2 > widest or _known(row, known) * 2 >= widest)
-    if _known(first, known):
-        return first
-    return next((row for row in rows if _known(row, known) * 2 > max(widest, 1 + (widest == 1))), first)
-
-
-def _known(row: _Row, known: Known) -> int:
-    return sum(known(cell.strip()) for cell in row.cells if re.fullmatch(r"\s*\w+\s*", cell))
+    width, stream = len(layout.names), recorded()
+    list(islice(csv.reader(stream, delimiter=layout.delimiter), layout.header.place + 1))
+    yield layout.delimiter.join("c" * width) + "\n"
+    number = len(lines) + 1
+    lines.clear()
+    try:
+        for cells in csv.reader(stream, delimiter=layout.delimiter, strict=True, skipinitialspace=True):
+            row, blank = "".join(lines).rstrip("\r\n"), not any(map(str.strip, cells))
+            if len(row) >= MAX_ROW:
+                raise csv.Error("limit")
+            if not blank and (len(cells) < width or any(cells[width:])):
+                problem = f"the row has {len(cells)} fields and the header has {width}. Mend or remove the row"
+                raise VocabError(f"{problem}, or pass --delimiter or --header-line.", f"{path}:{number}")
+            yield "\n" if blank else row + "\n"
+            number += len(lines)
+            lines.clear()
+    except csv.Error as error:
+        problem = 'a quote is left open, or text follows it. Inside quotes, write a quote as "".'
+        if "limit" in str(error):
+            problem = f"the row is over the limit of {MAX_ROW // 1_000_000} MB. Is a quote left open?"
+        raise VocabError(problem, f"{path}:{number}") from None

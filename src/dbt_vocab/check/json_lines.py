@@ -6,7 +6,7 @@ from typing import Any
 
 from dbt_vocab.check.cells import Cell, Cells, Promised, allowed_families
 from dbt_vocab.check.database import Database, list_literal, literal
-from dbt_vocab.check.text_file import TextFile
+from dbt_vocab.check.text_file import NOT_UTF8, TextFile
 from dbt_vocab.errors import VocabError
 
 MAX_DEPTH = 20
@@ -57,4 +57,6 @@ def problem(error: Exception) -> str | None:
     found = re.search(r"Malformed JSON .* at byte \d+ in (?:line|record/value) (\d+): ([^.]*)", str(error))
     if not found:
         return None
+    if "UTF-" in found[2]:
+        return NOT_UTF8
     return f"this is not valid JSON near record {found[1]} ({found[2]}). Write one whole object a line."

@@ -5,7 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,9 @@ from typing import Any, TypeVar
 import duckdb
 
 from dbt_vocab.check import delimited, json_lines
+from dbt_vocab.check.cells import Cells
 from dbt_vocab.check.database import Database, cause, identifier, opened, path_literal
+from dbt_vocab.check.layout import find_layout
 from dbt_vocab.check.table import Table, TextFormat
 from dbt_vocab.check.text_file import TextFile, first_bytes
 from dbt_vocab.check.untyped import typed_table
@@ -79,11 +81,7 @@ class Reader:
                 raise VocabError(
                     "this is a zip file or a workbook. Unzip it, or save the sheet as CSV.", path
                 )
-            file = TextFile.of(path, self.text_format.encoding)
-            if file.is_utf8:
-                with suppress(duckdb.InvalidInputException):
-                    return [use(self._text_table(database, file, label))]
-            return [use(self._text_table(database, file.plain_copy(database.scratch), label))]
+            return [self._text_file(database, TextFile.of(path, self.text_format.encoding), label, use)]
 
     def frame(self, frame: Any, use: Callable[[Table], Result], label: str) -> Result:
         # A stream has no shape, and would be empty the second time that it is read.
@@ -100,24 +98,30 @@ class Reader:
 
     @contextmanager
     def _opened(self, place: Path | str) -> Iterator[Database]:
-        with opened() as database, _explained(place):
-            with database.watched(partial(self.progress, str(place))) if self.progress else nullcontext():
-                yield database
+        progress = partial(self.progress, str(place)) if self.progress else None
+        with (
+            opened() as database,
+            database.watched(progress) if progress else nullcontext(),
+            _explained(place),
+        ):
+            yield database
 
-    def _text_table(self, database: Database, file: TextFile, label: str) -> Table:
-        vocabulary = self.vocabulary_for(label)
+    def _text_file(self, database: Database, file: TextFile, label: str, use: Callable[[Table], Result]) -> Result:
+        vocabulary, file = self.vocabulary_for(label), file.as_utf8(database.scratch)
 
         def promised(path: tuple[str, ...]) -> list[Rule]:
             return promised_rules(vocabulary, label, Column(path))
 
-        def known(name: str) -> bool:
-            return bool(vocabulary.read(name).terms)
+        def use_typed(cells: Cells) -> Result:
+            return use(typed_table(database, cells, file.path, label, self.text_format, self.writing))
 
         if _unzipped(file.path).suffix.lower() in _JSON_SUFFIXES:
-            cells = json_lines.read_cells(database, file, promised)
-        else:
-            cells = delimited.read_cells(file, self.text_format, promised, known)
-        return typed_table(database, cells, file.path, label, self.text_format, self.writing)
+            return use_typed(json_lines.read_cells(database, file, promised))
+        layout = find_layout(file, self.text_format, lambda name: bool(vocabulary.read(name).terms))
+        try:
+            return use_typed(delimited.read_cells(database, file, layout, promised))
+        except delimited.REFUSED:
+            return use_typed(delimited.read_with_care(database, file, layout, promised))
 
 
 def _unzipped(path: Path) -> Path:
@@ -146,6 +150,8 @@ def _attached(database: Database, path: Path) -> Iterator[Table]:
     for catalog, schema, name, is_view in found:
         label = name if uses[name.lower()] == 1 else f"{schema}.{name}"
         sql = ".".join(map(identifier, (catalog, schema, name)))
+        # A view may read Parquet, whose statistics would hide a NaN.
+        database.skip_optimizers(*["statistics_propagation"] if is_view else [])
         try:
             table = _described(database, sql, label, path)
         except duckdb.Error as error:
@@ -163,8 +169,6 @@ def _explained(place: object) -> Iterator[None]:
     try:
         yield
     except duckdb.Error as error:
-        if found := delimited.problem(error):
-            raise VocabError(found[1], f"{place}:{found[0]}") from None
         if "Could not set lock" in str(error):
             problem = "another program has the database open for writing. Close it, or check a copy."
         else:

@@ -1,5 +1,6 @@
 """What the readers give the checks, and what the checks give back."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from dbt_vocab.check.database import Database
+from dbt_vocab.errors import VocabError
 from dbt_vocab.findings import Finding
 from dbt_vocab.vocabulary.contract import Column
 
@@ -22,6 +24,16 @@ class TextFormat:
     decimal: Literal[".", ","] | None = None
     date_format: str | None = None
     nulls: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.date_format is not None and not re.search("%-?[Yy]", self.date_format):
+            raise VocabError("write it as for strptime, with a year, as in %d/%m/%Y.", "--date-format")
+        if self.delimiter not in (None, "tab", r"\t") and not re.fullmatch('[^"\r\n]', self.delimiter or ""):
+            raise VocabError('give one character that is no quote, or the word "tab".', "--delimiter")
+
+    @property
+    def delimiters(self) -> str:
+        return "\t" if self.delimiter in ("tab", r"\t") else self.delimiter or ",\t;|"
 
 
 class Row(Struct):

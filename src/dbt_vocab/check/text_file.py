@@ -3,7 +3,7 @@
 import codecs
 import gzip
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -16,7 +16,7 @@ NOT_UTF8 = (
     "the text is not UTF-8. Name its encoding with --encoding, such as cp1252 for a western European "
     "spreadsheet, or save it as UTF-8."
 )
-_CHUNK = 1 << 20
+UTF8 = "utf-8-sig"
 
 
 class TextFile(NamedTuple):
@@ -35,11 +35,7 @@ class TextFile(NamedTuple):
             name = codecs.lookup(encoding or ("utf-16" if marked else "utf-8")).name
         except LookupError:
             raise VocabError(f'"{encoding}" is no encoding. Try cp1252 or utf-16.', "--encoding") from None
-        return cls(path, path, "utf-8-sig" if name == "utf-8" else name, gzipped)
-
-    @property
-    def is_utf8(self) -> bool:
-        return self.encoding == "utf-8-sig"
+        return cls(path, path, UTF8 if name == "utf-8" else name, gzipped)
 
     @property
     def arguments(self) -> str:
@@ -50,22 +46,23 @@ class TextFile(NamedTuple):
     @contextmanager
     def open(self) -> Iterator[TextIO]:
         try:
-            with (gzip.open if self.gzipped else open)(self.content, "rt", encoding=self.encoding) as text:
+            opener = gzip.open if self.gzipped else open
+            with opener(self.content, "rt", encoding=self.encoding, newline="") as text:
                 yield text
         except UnicodeError:
             wrong = f"the text is not {self.encoding}. Name its encoding with --encoding."
-            raise VocabError(NOT_UTF8 if self.is_utf8 else wrong, self.path) from None
+            raise VocabError(NOT_UTF8 if self.encoding == UTF8 else wrong, self.path) from None
         except (EOFError, gzip.BadGzipFile, zlib.error):
             raise VocabError("the gzip data is broken or cut short. Get the file anew.", self.path) from None
 
-    def plain_copy(self, scratch: Path) -> "TextFile":
-        """The same lines as DuckDB wants them: in UTF-8, all with one line end, and none of spaces alone."""
+    def as_utf8(self, scratch: Path) -> "TextFile":
+        """DuckDB reads few other encodings without an extension."""
+        return self if self.encoding == UTF8 else self.copy(scratch, lambda text: text)
+
+    def copy(self, scratch: Path, lines: Callable[[TextIO], Iterable[str]]) -> "TextFile":
         with self.open() as text, NamedTemporaryFile("wb", dir=scratch, delete=False) as copy:
-            starts_line = True
-            while line := text.readline(_CHUNK):
-                copy.write(b"\n" if starts_line and line.isspace() else line.encode())
-                starts_line = line.endswith("\n")
-        return TextFile(self.path, Path(copy.name), "utf-8-sig", gzipped=False)
+            copy.writelines(line.encode() for line in lines(text))
+        return TextFile(self.path, Path(copy.name), UTF8, gzipped=False)
 
 
 def first_bytes(path: Path) -> bytes:

@@ -2,13 +2,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from dbt_vocab.cli import options, output
+from dbt_vocab.cli import options, output, text_options
 
 if TYPE_CHECKING:
+    from dbt_vocab.check import TextFormat
     from dbt_vocab.findings import Finding
     from dbt_vocab.project.settings import Project
 
@@ -26,16 +27,7 @@ CLEAR_LINE = "\r\x1b[K"
     help="Offending rows to show per finding.",
 )
 @options.select
-@click.option("--encoding", metavar="NAME", help="Of a text file that is not UTF-8, such as cp1252.")
-@click.option("--delimiter", metavar="CHARACTER", help='Between fields, or "tab". Default: from the file.')
-@click.option(
-    "--header-line", type=click.IntRange(1), metavar="N", help="Default: the first below any title."
-)
-@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark. Default: from the values.")
-@click.option("--date-format", metavar="FORMAT", help="Such as %d/%m/%Y. Default: from the values.")
-@click.option(
-    "--null", "nulls", multiple=True, metavar="WORD", help="Stands for null in every column. Repeatable."
-)
+@text_options.text_format
 @options.vocab
 @options.output_format()
 @options.project
@@ -47,7 +39,7 @@ def command(
     show_rows: int,
     select: list[str],
     output_format: str,
-    **text_format: Any,
+    text_format: "TextFormat",
 ) -> None:
     """Check CSV, TSV, Parquet, JSON Lines and DuckDB files against the vocabulary. Needs no dbt.
 
@@ -58,7 +50,7 @@ def command(
       vocab check trips.csv --show-rows 3 --output trips.parquet
       vocab check "exports/**/*.parquet" warehouse.duckdb
     """
-    from dbt_vocab.check import TextFormat, check
+    from dbt_vocab.check import check
 
     with _progress_line() as progress:
         report = check(
@@ -67,7 +59,7 @@ def command(
             select=select,
             show_rows=show_rows,
             output=output_file,
-            text_format=TextFormat(**text_format | {"nulls": text_format["nulls"] or None}),
+            text_format=text_format,
             project_dir=project.root if project.exists else None,
             progress=progress,
         )
