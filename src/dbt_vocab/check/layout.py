@@ -46,7 +46,9 @@ class Layout(NamedTuple):
         """Set if a row above the header is too full to be sure that it is a title."""
         if not any(len(row.filled) * 2 > max(len(self.header.filled), 2) for row in self.above):
             return None
-        return f"the lines above the header on line {self.header.line} were skipped; confirm with --header-line"
+        return (
+            f"the lines above the header on line {self.header.line} were skipped; confirm with --header-line"
+        )
 
 
 def find_layout(file: TextFile, given: TextFormat, known: Known) -> Layout:

@@ -106,7 +106,9 @@ class Reader:
         ):
             yield database
 
-    def _text_file(self, database: Database, file: TextFile, label: str, use: Callable[[Table], Result]) -> Result:
+    def _text_file(
+        self, database: Database, file: TextFile, label: str, use: Callable[[Table], Result]
+    ) -> Result:
         vocabulary, file = self.vocabulary_for(label), file.as_utf8(database.scratch)
 
         def promised(path: tuple[str, ...]) -> list[Rule]:
