@@ -47,6 +47,12 @@ def test_an_exposures_health_comes_from_all_that_is_upstream(runs, command, fail
     assert f"board dashboard {board}" in text and f"price_list dashboard {price_list}" in text
 
 
+def test_a_source_that_has_always_been_late_makes_its_exposures_stale(runs):
+    runs.freshness(orders="pass", shops="warn").dbt("build").record()
+    text = section(runs, "exposures")
+    assert "board dashboard stale not fresh: source:raw.shops" in text and "price_list dashboard healthy" in text
+
+
 def test_the_longest_path_is_the_slowest_chain(runs):
     path = runs.dbt("run").root / "target" / "run_results.json"
     results = json.loads(path.read_text())

@@ -11,7 +11,7 @@ from dbt_vocab.health.verdicts import CONCLUSIVE, Verdict
 from dbt_vocab.project.manifest import Manifest
 from dbt_vocab.project.results import FRESHNESS, Run
 from dbt_vocab.project.settings import Project
-from dbt_vocab.project.tables import tables_of
+from dbt_vocab.project.catalog import read_catalog
 
 
 def store_run(
@@ -26,7 +26,7 @@ def store_run(
         counts = _row_counts(manifest, verdicts).items()
         history.insert("fct_row_count", [{"run_id": run.id, "node_id": k, "n_rows": n} for k, n in counts])
     _store_versions(history, "fct_code_version", run, _codes(history, manifest, verdicts))
-    _store_versions(history, "fct_schema_version", run, _schemas(project, manifest, verdicts))
+    _store_versions(history, "fct_schema_version", run, _schemas(project, verdicts))
 
 
 def _run_row(project: Project, manifest: Manifest, run: Run) -> Row:
@@ -99,14 +99,12 @@ def _codes(history: History, manifest: Manifest, verdicts: list[Verdict]) -> lis
     return [{"node_id": node.id, "code": code_of(node, manifest)} for node in nodes]
 
 
-def _schemas(project: Project, manifest: Manifest, verdicts: list[Verdict]) -> list[Row]:
+def _schemas(project: Project, verdicts: list[Verdict]) -> list[Row]:
     """A vocab test sees the columns as they are in the run. The catalog is from another moment."""
     tested = {v.node_id: v.note.columns for v in verdicts if v.note and v.note.columns}
     rows = [_schema_row(node, "test", dict(columns)) for node, columns in tested.items()]
-    for table in tables_of(project, (node for node in manifest.nodes.values() if node.id not in tested)):
-        if table.node and not table.gap:
-            rows.append(_schema_row(table.node.id, "catalog", {c.name: c.data_type for c in table.columns}))
-    return rows
+    cataloged = ((node, types) for node, types in read_catalog(project).items() if node not in tested)
+    return rows + [_schema_row(node, "catalog", types) for node, types in cataloged]
 
 
 def _schema_row(node: str, seen_by: str, types: Mapping[str, str | None]) -> Row:

@@ -39,7 +39,7 @@ select fct_finding.* from fct_finding semi join ({_TESTS}) using (test_id, run_i
 where severity = 'warn' order by all
 """
 _FRESHNESS = """
-select label, status, age_seconds, finished_at
+select node_id, label, status, age_seconds, finished_at
 from fct_freshness join dim_run using (run_id) join dim_node using (node_id) where active
 qualify row_number() over (partition by node_id order by finished_at desc) = 1
 order by status = 'pass', age_seconds desc nulls first, label
@@ -110,6 +110,7 @@ class Status:
         sure = [incident for incident in incidents if exposure["name"] in incident.exposures]
         near = sure + [incident for incident in incidents if exposure["name"] in incident.possible_exposures]
         unbuilt = [node for node in above if node["status"] not in (None, "success", "no-op", "reused")]
+        old = [row["label"] for row in self.freshness if row["node_id"] in keys and row["status"] != "pass"]
         untested = [
             node
             for node in above
@@ -118,7 +119,7 @@ class Status:
         ]
         reasons = {
             "broken": _some([f"incident {i.incident_id} at {i.name}" for i in sure if i.severity == "error"]),
-            "stale": _some([node["label"] for node in unbuilt], "not built in its last run: "),
+            "stale": _some([node["label"] for node in unbuilt], "not built in its last run: ") or _some(old, "not fresh: "),
             "at risk": _some([f"incident {i.incident_id} at {i.name}" for i in near]),
             "unchecked": _some([node["label"] for node in untested], "no test results for ")
             if above

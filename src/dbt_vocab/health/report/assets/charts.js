@@ -25,9 +25,13 @@ function testChart(runs) {
   const ticks = times.filter((_, at) => at % Math.ceil(times.length / 5) === 0);
   const oneDay = times[0]?.slice(0, 10) === times.at(-1)?.slice(0, 10);
   const outcomes = { failed: "bad", warned: "transformation", skipped: "idle", passed: "good" };
+  // Beside hundreds of passes, a few failures would be too thin to see. A click on the legend shows the passes.
+  const trouble = Math.max(...runs.failed, ...runs.warned);
+  const dwarfed = trouble > 0 && Math.max(...runs.passed) > 25 * trouble;
   const bars = Object.entries(outcomes).map(([name, tone]) => ({
     type: "bar",
     name,
+    visible: name === "passed" && dwarfed ? "legendonly" : true,
     x: times,
     y: tested.map((run) => runs[name][run]),
     marker: { color: colour(tone), line: { width: 0 } },

@@ -76,5 +76,9 @@ async function drawLineage(chosen, onChoose) {
   };
   const width = Math.max(layers * (longest * 6.6 + 24), Math.min(layers * 320, place.parentElement.clientWidth));
   await plot(place, [sankey], { width, height: 20 + bands * 52, margin: { l: 2, r: 2, t: 10, b: 10 } });
+  const frame = place.parentElement;
+  const mark = place.querySelector(".node-label[data-unformatted^='<b>']").getBoundingClientRect();
+  const view = frame.getBoundingClientRect();
+  frame.scrollBy(mark.left - view.left - view.width / 2, mark.top - view.top - view.height / 2);
   place.on("plotly_click", ({ points: [point] }) => point.sourceLinks && shown[point.pointNumber] && onChoose(shown[point.pointNumber]));
 }
