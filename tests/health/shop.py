@@ -1,5 +1,6 @@
 """A small project for real dbt: one source, an ephemeral model, and two exposures that share no measure."""
 
+import duckdb
 from dbt_project import DbtProject
 
 FILES = {
@@ -34,9 +35,11 @@ FILES = {
 
 def shop_project(root):
     project = DbtProject(root, FILES, models={"+materialized": "table"})
-    project.query(
-        "create schema raw; "
-        "create table raw.orders as from (values (1, 1, 2.5), (2, 2, 4.0)) t(id, qty, price)"
-    )
+    # In the storage of DuckDB 1.0, which the driver of dbt 2.0 reads too.
+    with duckdb.connect(
+        root / "warehouse.duckdb", config={"storage_compatibility_version": "v1.0.0"}
+    ) as warehouse:
+        warehouse.execute("create schema raw; create table raw.orders (id int, qty int, price double)")
+        warehouse.execute("insert into raw.orders values (1, 1, 2.5), (2, 2, 4.0)")
     project.dbt("parse", code=0)
     return project.generate()

@@ -50,7 +50,9 @@ def test_an_exposures_health_comes_from_all_that_is_upstream(runs, command, fail
 def test_a_source_that_has_always_been_late_makes_its_exposures_stale(runs):
     runs.freshness(orders="pass", shops="warn").dbt("build").record()
     text = section(runs, "exposures")
-    assert "board dashboard stale not fresh: source:raw.shops" in text and "price_list dashboard healthy" in text
+    assert (
+        "board dashboard stale not fresh: source:raw.shops" in text and "price_list dashboard healthy" in text
+    )
 
 
 def test_the_longest_path_is_the_slowest_chain(runs):

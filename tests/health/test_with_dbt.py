@@ -2,11 +2,22 @@
 
 import json
 
+import engines
+import pytest
+
 from health.shop import shop_project
 
 
-def test_one_fault_is_one_incident_one_alert_and_one_more_when_mended(tmp_path, server):
+@pytest.fixture(params=[engines.duckdb, pytest.param(engines.rust, marks=pytest.mark.matrix)])
+def project(request, tmp_path):
     project = shop_project(tmp_path)
+    with request.param() as setup:
+        project.program = setup.program
+        project.environment |= setup.environment or {}
+        yield project
+
+
+def test_one_fault_is_one_incident_one_alert_and_one_more_when_mended(project, server):
 
     def dbt_and_record(*arguments, code):
         project.dbt(*arguments, code=code)
@@ -33,6 +44,7 @@ def test_one_fault_is_one_incident_one_alert_and_one_more_when_mended(tmp_path, 
     assert "stock_board (Warehouse)" in opened and "price_list" not in opened
 
     assert project.vocab("report").stdout.endswith("5 runs, 1 incident open.\n")
+    assert len(dbt_and_record("build", "--empty", code=0)) == 1
     project.query("delete from raw.orders where qty < 0")
     assert dbt_and_record("build", code=0) == []
     assert server.bodies[1:] == [{"text": "[shop] Incident 1 cleared: source:raw.orders.qty is mended."}]

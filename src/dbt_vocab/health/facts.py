@@ -8,10 +8,10 @@ from pathlib import Path
 from dbt_vocab.health.dimensions import all_tests, code_of
 from dbt_vocab.health.history import History, Row
 from dbt_vocab.health.verdicts import CONCLUSIVE, Verdict
+from dbt_vocab.project.catalog import read_catalog
 from dbt_vocab.project.manifest import Manifest
 from dbt_vocab.project.results import FRESHNESS, Run
 from dbt_vocab.project.settings import Project
-from dbt_vocab.project.catalog import read_catalog
 
 
 def store_run(

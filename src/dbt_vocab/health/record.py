@@ -14,7 +14,7 @@ from dbt_vocab.health.tracker import Tracker
 from dbt_vocab.health.verdicts import verdicts_of
 from dbt_vocab.lineage.graph import Lineage
 from dbt_vocab.project.manifest import Manifest
-from dbt_vocab.project.results import FRESHNESS, RUN_COMMANDS, Run, read_runs
+from dbt_vocab.project.results import FRESHNESS, RUN_COMMANDS, Run, fill_in_options, read_runs
 from dbt_vocab.project.settings import Project
 
 
@@ -31,6 +31,8 @@ class Artifacts:
         self.replaced_by = next((run.command for run in written if run not in self.runs), None)
         """The command that wrote run_results.json, if it is no run."""
         self.manifest = Manifest.read(project.target_dir / "manifest.json")
+        for run in written:
+            fill_in_options(run, project, self.manifest)
 
     @cached_property
     def lineage(self) -> Lineage:

@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from dbt_vocab.files import read_bytes
 from dbt_vocab.project.artifacts import LIMIT_MB, Kind, broken, read_artifact
+from dbt_vocab.project.manifest import Manifest
 from dbt_vocab.project.settings import Project
 
 FRESHNESS = "source freshness"
@@ -17,6 +18,7 @@ RUN_COMMANDS = ("build", "run", "test", "seed", "snapshot", "retry", "clone")
 """`compile`, `show` and `docs generate` also write run_results.json, but build and test nothing."""
 
 _NOTE = re.compile(r"^\s*-- vocab:findings (.*)", re.MULTILINE)
+_EMPTIED = re.compile(r"\(select \* from \S+ limit 0\)")
 
 
 class Noted(NamedTuple):
@@ -123,6 +125,20 @@ def read_runs(project: Project) -> list[Run]:
             freshness.metadata.invocation_id += "-freshness"
         runs.append(freshness)
     return sorted(runs, key=lambda run: run.finished_at)
+
+
+def fill_in_options(run: Run, project: Project, manifest: Manifest) -> None:
+    """dbt 2.0 leaves its options out of the results. `--empty` shows in the SQL of most models all the same."""
+    if "empty" not in run.args:
+        models = (manifest.nodes.get(result.unique_id) for result in run.results)
+        sql = [
+            node.raw.get("compiled_code")
+            for node in models
+            if node and node.raw.get("depends_on", {}).get("nodes")
+        ]
+        emptied = [bool(_EMPTIED.search(text)) for text in sql if text]
+        run.args["empty"] = sum(emptied) > len(emptied) / 2
+        run.args.setdefault("target", project.target)
 
 
 def note_of(project: Project, result: Result, test: dict[str, Any]) -> Note | None:

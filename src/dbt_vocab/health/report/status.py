@@ -119,7 +119,8 @@ class Status:
         ]
         reasons = {
             "broken": _some([f"incident {i.incident_id} at {i.name}" for i in sure if i.severity == "error"]),
-            "stale": _some([node["label"] for node in unbuilt], "not built in its last run: ") or _some(old, "not fresh: "),
+            "stale": _some([node["label"] for node in unbuilt], "not built in its last run: ")
+            or _some(old, "not fresh: "),
             "at risk": _some([f"incident {i.incident_id} at {i.name}" for i in near]),
             "unchecked": _some([node["label"] for node in untested], "no test results for ")
             if above

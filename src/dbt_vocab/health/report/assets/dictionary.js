@@ -29,7 +29,7 @@ async function show(column, block) {
 function columnRow(column) {
   const name = element("code", {}, `${column.table}.${column.name}`);
   const link = element("button", { className: "link", onclick: () => show(column, "nearest") }, name);
-  const about = quiet(column.description.slice(0, 140) || column.promises);
+  const about = quiet(column.description.replace(/^(.{140}).+/s, "$1…") || column.promises);
   return element("tr", {}, element("td", {}, link, element("br"), about), element("td", { className: "number quiet" }, column.type.slice(0, 24)));
 }
 

@@ -59,7 +59,7 @@ async function drawLineage(chosen, onChoose) {
     textfont: { color: colour("text"), size: 12, shadow: "none" },
     node: {
       align: "left",
-      pad: 14,
+      pad: 10,
       thickness: 7,
       line: { width: 0 },
       hoverinfo: "none",
@@ -75,10 +75,10 @@ async function drawLineage(chosen, onChoose) {
     },
   };
   const width = Math.max(layers * (longest * 6.6 + 24), Math.min(layers * 320, place.parentElement.clientWidth));
-  await plot(place, [sankey], { width, height: 20 + bands * 52, margin: { l: 2, r: 2, t: 10, b: 10 } });
+  await plot(place, [sankey], { width, height: 20 + bands * (bands > 8 ? 40 : 52), margin: { l: 2, r: 2, t: 10, b: 10 } });
   const frame = place.parentElement;
   const mark = place.querySelector(".node-label[data-unformatted^='<b>']").getBoundingClientRect();
   const view = frame.getBoundingClientRect();
-  frame.scrollBy(mark.left - view.left - view.width / 2, mark.top - view.top - view.height / 2);
+  frame.scrollBy(mark.left - view.left - view.width / 3, mark.top - view.top - view.height / 2);
   place.on("plotly_click", ({ points: [point] }) => point.sourceLinks && shown[point.pointNumber] && onChoose(shown[point.pointNumber]));
 }
