@@ -128,7 +128,7 @@ def read_runs(project: Project) -> list[Run]:
 
 
 def fill_in_options(run: Run, project: Project, manifest: Manifest) -> None:
-    """dbt 2.0 leaves its options out of the results. `--empty` shows in the SQL of most models all the same."""
+    """dbt 2.0 leaves its options out of the results. `--empty` still shows in the SQL of most models."""
     if "empty" not in run.args:
         models = (manifest.nodes.get(result.unique_id) for result in run.results)
         sql = [
