@@ -149,6 +149,17 @@ def test_a_stale_source_reaches_all_below_it(runs):
     assert places(runs.freshness(orders="pass").record()["cleared"]) == ["orders.* freshness"]
 
 
+def test_a_source_with_limits_and_no_freshness_result_is_unchecked(runs):
+    path = runs.root / "target" / "manifest.json"
+    manifest = json.loads(path.read_text())
+    for source in manifest["sources"].values():
+        source["freshness"] = {"warn_after": {"count": 1, "period": "day"}}
+    path.write_text(json.dumps(manifest))
+    assert [gap["model"] for gap in runs.freshness(orders="pass").record()["unchecked"]] == [
+        "source:raw.shops"
+    ]
+
+
 def test_findings_come_from_the_compiled_file_where_the_results_lack_them(runs):
     runs.dbt("test", {"totals": ["n_items min"]}, only=["totals"])
     path = runs.root / "target" / "run_results.json"

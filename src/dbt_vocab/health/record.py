@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from dbt_vocab.errors import VocabError
+from dbt_vocab.findings import Unchecked
 from dbt_vocab.health.alerts import queue_alerts
 from dbt_vocab.health.causes import Causes
 from dbt_vocab.health.dimensions import check_environment, store_dimensions
@@ -13,7 +14,7 @@ from dbt_vocab.health.incidents import MERGED, Incident
 from dbt_vocab.health.tracker import Tracker
 from dbt_vocab.health.verdicts import verdicts_of
 from dbt_vocab.lineage.graph import Lineage
-from dbt_vocab.project.manifest import Manifest
+from dbt_vocab.project.manifest import Manifest, Node
 from dbt_vocab.project.results import FRESHNESS, RUN_COMMANDS, Run, fill_in_options, read_runs
 from dbt_vocab.project.settings import Project
 
@@ -46,6 +47,7 @@ class Recorded:
     runs: list[Run] = field(default_factory=list)
     opened: list[Incident] = field(default_factory=list)
     cleared: list[Incident] = field(default_factory=list)
+    unchecked: list[Unchecked] = field(default_factory=list)
 
 
 def record(history: History, artifacts: Artifacts, alerting: bool = False) -> Recorded:
@@ -56,11 +58,27 @@ def record(history: History, artifacts: Artifacts, alerting: bool = False) -> Re
         for run in (run for run in artifacts.runs if run.id not in known):
             incidents = [i for i in _record_run(history, artifacts, run) if i.outcome != MERGED]
             recorded.runs.append(run)
+            recorded.unchecked += _unmeasured(artifacts.manifest, run) if run.command == FRESHNESS else []
             recorded.opened += [incident for incident in incidents if incident.opened_at == run.finished_at]
             recorded.cleared += [incident for incident in incidents if incident.closed_at]
         if alerting:
             queue_alerts(history, artifacts.manifest.raw["metadata"].get("project_name") or "dbt")
     return recorded
+
+
+def _unmeasured(manifest: Manifest, run: Run) -> list[Unchecked]:
+    """dbt leaves a source whose query crashed out of sources.json."""
+    measured = {result.unique_id for result in run.results}
+    return [
+        Unchecked(node.label, "it has no freshness result, as it was not selected or its query crashed")
+        for node in manifest.nodes.values()
+        if node.kind == "source" and node.id not in measured and _has_freshness(node)
+    ]
+
+
+def _has_freshness(source: Node) -> bool:
+    limits = source.raw.get("freshness") or {}
+    return any((limits.get(key) or {}).get("count") is not None for key in ("warn_after", "error_after"))
 
 
 def _record_run(history: History, artifacts: Artifacts, run: Run) -> list[Incident]:

@@ -79,7 +79,7 @@ def command(
         (output.progress if recorded.runs else problems.append)(notice)
     if output_format == "json":
         runs = [{"run_id": run.id, "command": run.command} for run in recorded.runs]
-        changed = {"opened": recorded.opened, "cleared": recorded.cleared}
+        changed = {"opened": recorded.opened, "cleared": recorded.cleared, "unchecked": recorded.unchecked}
         output.print_json({"recorded": runs, **changed, "open": ongoing, "sent": sent})
     else:
         _print_text(recorded, ongoing, sent)
@@ -88,6 +88,8 @@ def command(
 
 
 def _print_text(recorded: "Recorded", ongoing: list["Incident"], sent: dict[str, int]) -> None:
+    for line in output.unchecked_lines(recorded.unchecked):
+        click.echo(line)
     for incident in recorded.cleared:
         click.echo(f"{click.style('cleared', fg='green')} incident {incident.incident_id} at {incident.name}")
     for incident in recorded.opened:
