@@ -49,11 +49,12 @@ SAVED = {
     "n_part=1/hive.csv": CLEAN,
     "records.jsonl": JSON_LINES,
     "records.ndjson.gz": gzip.compress(("\ufeff" + JSON_LINES).encode()),
+    "indented.jsonl": "  " + JSON_LINES.replace("\n", " \r\n\t"),
     "array.json": json.dumps(RECORDS, indent=2),
 }
 BROKEN = {
-    "short.csv": (CLEAN + "3,4\n", "short.csv:4: the row has 2 fields and the header has 6"),
-    "long.csv": (CLEAN + "1,2,3,4,5,6,secret\n", "long.csv:4: the row has 7 fields"),
+    "short.csv": (CLEAN + "3,4\n", "short.csv:4: the header has 6 fields and this row has 2"),
+    "long.csv": (CLEAN + "1,2,3,4,5,6,secret\n", "long.csv:4: the header has 6 fields and this row has 7"),
     "quote.csv": (CLEAN + '1,2,3,4,5,"secret\n' + FIRST, "quote.csv:4: a quote is left open"),
     "huge.csv": (CLEAN + "1,2,3,4,5," + "secret" * 1_500_000 + "\n" + FIRST, "limit of 8 MB"),
     "late byte.csv": ((CLEAN + SECOND * 30_000).encode() + FIRST.encode("cp1252"), "--encoding"),
@@ -67,9 +68,9 @@ BROKEN = {
     "cut.parquet": (b"PAR1" + bytes(100), "cut short"),
     "empty.jsonl": ("", "the file is empty"),
     "cut.jsonl": (JSON_LINES + '{"nm_a": "secret', "not valid JSON"),
-    "scalar.jsonl": (JSON_LINES + "3\n", "no JSON objects"),
+    "scalar.jsonl": (JSON_LINES + "3\n", "no JSON object"),
     "deep.jsonl": ('{"a":' * 30 + "1" + "}" * 30, "limit of 20"),
-    "deeper.jsonl": ('{"a":' + "[" * 200_000 + "]" * 200_000 + "}", "nested"),
+    "deeper.jsonl": ('{"a":' * 100_000 + "1" + "}" * 100_000, "limit of 20"),
 }
 
 
@@ -126,6 +127,11 @@ def test_json_keys_come_from_every_record_and_objects_have_fields(folder):
         ("prop_e", "max"): 1,
     }
     assert folder.restored("t.jsonl")["any_b"][1][-1] == "{'n_c': x, 'x/~y': NULL}"
+
+
+def test_fields_of_a_key_that_is_not_always_an_object_are_unchecked(folder):
+    report = folder.report(folder.write("t.jsonl", '{"any_a": {"n_b": -1}}\n{"any_a": 1}'))
+    assert "the fields of any_a" in report["unchecked"][0]["reason"]
 
 
 @settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dbt_vocab.check import check, columns_of
+from dbt_vocab.check import check, columns_of, counting
 from dbt_vocab.errors import VocabError
 from dbt_vocab.vocabulary.load import load
 
@@ -55,7 +55,9 @@ def test_what_is_no_table_is_refused(folder, data):
         check(data)
 
 
-def test_nan_that_parquet_statistics_leave_out(folder):
+@pytest.mark.parametrize("few_rows", [0, 100])
+def test_nan_that_parquet_statistics_leave_out(folder, monkeypatch, few_rows):
+    monkeypatch.setattr(counting, "FEW_ROWS", few_rows)
     pq.write_table(pa.table({"prop_a": [0.1, NAN, 0.5]}), "t.parquet")
     database("t.duckdb", "create view t as from 't.parquet'")
     for name in ("t.parquet", "t.duckdb"):
@@ -73,7 +75,8 @@ def test_nan_that_parquet_statistics_leave_out(folder):
         max_size=5,
     )
 )
-def test_every_plan_counts_what_python_counts(folder, rows):
+def test_every_plan_counts_what_python_counts(folder, monkeypatch, rows):
+    monkeypatch.setattr(counting, "FEW_ROWS", 0)
     props, numbers, colours = ([row[place] for row in rows] for place in range(3))
     counts = {
         ("prop_a", "min"): sum(value is not None and not value >= 0 for value in props),

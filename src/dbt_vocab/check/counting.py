@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from dbt_vocab.check.table import Table
 
+FEW_ROWS = 100_000
+"""Below this, reading all rows once costs less than planning a query for each condition."""
+
 
 class Condition(NamedTuple):
     breaks: str
@@ -14,7 +17,9 @@ class Condition(NamedTuple):
 
 
 def count(table: Table, conditions: Sequence[Condition]) -> list[int]:
-    return {"scan": _scan, "filter": _filter, "prove": _prove}[table.plan](table, conditions)
+    if table.plan == "scan" or table.database.aggregates(["count(*)"], table.sql)[0] < FEW_ROWS:
+        return _scan(table, conditions)
+    return (_prove if table.plan == "prove" else _filter)(table, conditions)
 
 
 def _scan(table: Table, conditions: Sequence[Condition]) -> list[int]:

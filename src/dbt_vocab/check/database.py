@@ -43,7 +43,7 @@ class Database:
         try:
             return self.connection.execute(sql).fetchall()
         except RuntimeError as error:
-            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            if str(error) == "Query interrupted":  # What DuckDB makes of Ctrl-C.
                 self.connection.interrupt()
                 raise KeyboardInterrupt from None
             raise

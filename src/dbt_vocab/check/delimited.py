@@ -82,9 +82,7 @@ def _sound_rows(layout: Layout, path: Path, text: TextIO) -> Iterator[str]:
             if len(row) >= MAX_ROW:
                 raise csv.Error("limit")
             if not blank and (len(cells) < width or any(cells[width:])):
-                problem = (
-                    f"the row has {len(cells)} fields and the header has {width}. Mend or remove the row"
-                )
+                problem = f"the header has {width} fields and this row has {len(cells)}. Mend or remove it"
                 raise VocabError(f"{problem}, or pass --delimiter or --header-line.", f"{path}:{number}")
             yield "\n" if blank else row + "\n"
             number += len(lines)
