@@ -1,4 +1,4 @@
-"""The engines that the conformance suite and the benchmarks run on. Each starts, yields its setup, and stops."""
+"""The engines of the conformance suite and the benchmarks. Each starts, yields its setup, and stops."""
 
 import os
 import shutil
@@ -126,7 +126,8 @@ def trino():
             "config.properties": (
                 f"coordinator=true\nhttp-server.http.port={port}\ndiscovery.uri=http://127.0.0.1:{port}\n"
             ),
-            "node.properties": "node.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1\n",
+            "node.properties": "node.environment=test\nnode.bind-ip=127.0.0.1\n"
+            "node.internal-address=127.0.0.1\n",
             "jvm.config": "-Xmx3G\n-Djdk.attach.allowAttachSelf=true\n-Duser.timezone=UTC\n",
             "catalog/memory.properties": "connector.name=memory\n",
         }

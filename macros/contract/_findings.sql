@@ -31,7 +31,7 @@
 
 {# Fail on any finding but a warning; dbt's own warn_if then covers the warnings. #}
 {% macro _fail_on_errors() %}
-  {% do config(error_if="> count(case when severity = 'warn' then 1 end)") %}
+  {% do config(error_if="> 0 and min(severity) = 'error'") %}
 {% endmacro %}
 
 {% macro _log_findings(label, findings, vocabulary_name) %}

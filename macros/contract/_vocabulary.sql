@@ -22,15 +22,16 @@
 {% macro _read_names(names, vocabulary) %}
   {% set readings, search, findall = {}, modules.re.search, modules.re.findall %}
   {% set rules_of, combinations = vocabulary['terms'], vocabulary['combinations'] %}
+  {% set longest, kept, elision = vocabulary['long_names'] %}
   {% for name in names %}
     {% set lower, terms, fits, rules = name | lower, [], [], [] %}
-    {% for regex, splitters, exact in (vocabulary['matchers'] if name | length <= vocabulary['max_name_length'] else []) if not fits %}
-      {% set found = search(regex, lower) %}
+    {% for regex, splitters, exact in vocabulary['matchers'] %}
+      {% set found = search(regex, lower[:kept] ~ elision ~ lower[-kept:] if lower[longest:] else lower) %}
       {% if found %}
-        {% if exact %}{% do fits.append(true) %}{% endif %}
         {% for span, splitter in zip(found.groups(), splitters) if span %}
-          {% do terms.extend([span] if span in rules_of and not splitter else findall(splitter, span)) %}
+          {% do terms.extend(findall(splitter, span) if splitter else [span]) %}
         {% endfor %}
+        {% if exact %}{% do fits.append(true) %}{% break %}{% endif %}
       {% endif %}
     {% endfor %}
     {% for term in terms %}

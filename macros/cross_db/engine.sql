@@ -20,6 +20,11 @@
   {{ return("'" ~ text | replace("'", "''") ~ "'") }}
 {% endmacro %}
 
+{# Fill an engine's template in one pass, so that no value is taken for a placeholder. #}
+{% macro _format(template, values) -%}
+  {%- for part in modules.re.split('\\{(\\w+)\\}', template) %}{{ part if loop.index is odd else values[part] }}{% endfor -%}
+{%- endmacro %}
+
 {# A select of constant rows, each a list of SQL expressions. #}
 {% macro _rows_sql(names, rows, engine) -%}
   {%- if engine['rows'] == 'values' -%}

@@ -3,8 +3,8 @@
   {% set engine = vocab.engine() %}
   {% set mark, at = engine['group_mark'], namespace(sql='cast(' ~ expression ~ ' as ' ~ engine['types']['string'] ~ ')') %}
   {% for regex, replacement in [['([a-z])([A-Z])', mark ~ '1_' ~ mark ~ '2'], ['[\t\u00a0 -/:-@\\[-`{-~]+', '_'], ['^_|_$', '']] %}
-    {% set around = (engine['regex_replace'] | replace('{replacement}', vocab._literal(replacement, engine)) | replace('{regex}', vocab._literal(regex, engine))).split('{column}') %}
-    {% set at.sql = around | join(at.sql) %}
+    {% set values = {'column': at.sql, 'regex': vocab._literal(regex, engine), 'replacement': vocab._literal(replacement, engine)} %}
+    {% set at.sql = vocab._format(engine['regex_replace'], values) %}
   {% endfor %}
   {{ return('lower(' ~ at.sql ~ ')') }}
 {% endmacro %}

@@ -10,6 +10,7 @@
 {% endmacro %}
 
 {% macro where(type_family, relation) %}
+  {% if not execute %}{{ return([]) }}{% endif %}
   {% set table, wanted, found = vocab._type_table(), [], [] %}
   {% for family in vocab._texts(type_family) | map('lower') %}
     {% if family not in table['spellings'] %}

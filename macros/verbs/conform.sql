@@ -8,11 +8,9 @@
     {% if plan['impossible'] %}
       {% do vocab._fail('conform(): ' ~ column['name'] ~ ' ' ~ plan['impossible'] ~ '. Cast it in SQL first.') %}
     {% elif plan['breaks'] %}
-      {% set around = engine['fail'].split('{message}') %}
       {% set message = vocab._literal('vocab: conform(): ' ~ column['name'] ~ ' ' ~ plan['message'], engine) %}
-      {% set stop = around[0] ~ message ~ around[1] | replace('{column}', column['sql']) %}
-      {% set stopping = 'case when ' ~ stop ~ ' then cast(null as ' ~ engine['types'][plan['family']] ~ ') end' %}
-      {% set value = 'case when ' ~ plan['breaks'] ~ ' then ' ~ stopping ~ ' else ' ~ value ~ ' end' %}
+      {% set stop = vocab._format(engine['fail'], {'message': message, 'column': column['sql'], 'value': value}) %}
+      {% set value = 'case when ' ~ plan['breaks'] ~ ' then ' ~ stop ~ ' else ' ~ value ~ ' end' %}
     {% endif %}
     {% set value = 'coalesce(' ~ value ~ ', ' ~ plan['fill'] ~ ')' if plan['fill'] else value %}
     {% do outputs.append(value if value == plan['alias'] else value ~ ' as ' ~ plan['alias']) %}

@@ -72,7 +72,7 @@ _EDGES = {
 
 
 def random_table():
-    """Sixty columns, each of valid values and at most one other kind, so that both proofs and counts are needed."""
+    """Columns of valid values and at most one other, so that some are proven and some counted."""
     chance, columns = random.Random(7), {}
     for number in range(60):
         kind = list(RANDOM_COLUMNS)[number % 5]
@@ -85,7 +85,7 @@ def random_table():
 def files(adapter):
     folder = Path(__file__).with_name("project")
     fixed = {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*") if path.is_file()}
-    models = {f"models/{name}.sql": sql for name, sql in _tables(partial(table, adapter)).items()}
+    models = {f"models/{name}.sql": sql for name, sql in tables(partial(table, adapter)).items()}
     if adapter == "postgres":
         models["models/governed/kept_view.sql"] = (
             "{{ config(materialized='materialized_view') }} select -1 as n_stop, array[1] as n_list, "
@@ -105,7 +105,7 @@ def files(adapter):
     )
 
 
-def _tables(make):
+def tables(make):
     young, generated = str(date.today() - timedelta(days=3)), random_table()
     text = dict.fromkeys(["tally", "part", "day", "moment", "answer", "cost"], "string")
     return {

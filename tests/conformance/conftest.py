@@ -23,9 +23,9 @@ class Built:
         return self._shown[name]
 
     def rows(self, model):
-        """In order, as dicts with lower-cased keys and values as text, but for numbers and booleans."""
+        """In the order of their columns' names, as dicts of numbers, booleans and text."""
         rows = ({key.lower(): _value(value) for key, value in row.items()} for row in self.shown(model))
-        return sorted(rows, key=lambda row: [str(value) for value in row.values()])
+        return sorted(rows, key=lambda row: [str(row[key]) for key in sorted(row)])
 
     def findings(self, test):
         """From the table that --store-failures kept."""

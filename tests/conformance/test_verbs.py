@@ -3,7 +3,7 @@ def column(rows, name):
 
 
 def test_conform_casts_and_fills_and_rounds_where_the_term_says(built):
-    nothing, full = built.rows("out_conformed")
+    nothing, full = sorted(built.rows("out_conformed"), key=lambda row: row["n_a"])
     assert {name: value for name, value in nothing.items() if value is not None} == {"n_a": 0, "n_b": 0}
     assert full.pop("tm_a").replace("T", " ").startswith("2024-01-05 10:30:00")
     assert full == (
@@ -32,7 +32,7 @@ def test_summarize_names_its_aggregates_in_prefix_and_suffix_style(built):
 
 def test_apply_encodes_scales_masks_and_drops(built):
     names = ["ind_size_s", "ind_size_x_l", "ind_late", "val_fare_z", "late_flag", "nm_email"]
-    rows = [(0, 1, 1, 5, True, None), (1, 0, 0, 2, False, "***"), (1, 0, 1, 0, True, "***")]
+    rows = [(1, 0, 0, 2, False, "***"), (0, 1, 1, 5, True, None), (1, 0, 1, 0, True, "***")]
     assert built.rows("out_features") == [dict(zip(names, row, strict=True)) for row in rows]
 
 

@@ -44,5 +44,5 @@ def main() -> None:
 
     \b
     Example:
-      vocab init && vocab generate && dbt deps && dbt build
+      vocab init --baseline && vocab generate && dbt deps && dbt build
     """

@@ -16,7 +16,7 @@ from dbt_vocab.vocabulary.model import Term, Vocabulary, recipe_terms
 from dbt_vocab.vocabulary.patterns import glob, whole
 from dbt_vocab.vocabulary.rules import Lookup, Rule, Settling, Values, literal
 from dbt_vocab.vocabulary.scope import scope_regex
-from dbt_vocab.vocabulary.shapes import MAX_NAME_LENGTH
+from dbt_vocab.vocabulary.shapes import ELISION, ENDS_KEPT, MAX_NAME_LENGTH
 from dbt_vocab.vocabulary.spec import RuleId
 
 FORMAT = 1
@@ -87,7 +87,7 @@ def vocabulary_data(vocabulary: Vocabulary, baseline: Baseline) -> dict[str, Any
         "scope": scope_regex(spec.applies_to),
         "exclude": scope_regex(spec.exclude),
         "mixed_case": spec.mixed_case,
-        "max_name_length": MAX_NAME_LENGTH,
+        "long_names": [MAX_NAME_LENGTH, ENDS_KEPT, ELISION],
         "name_severity": vocabulary.severity("name"),
         "name_problems": vocabulary.name_problems,
         "matchers": [[*s.exact, True] for s in shapes] + [[*m, False] for s in shapes for m in s.partial],

@@ -24,11 +24,12 @@ def read_column_list(path: Path) -> list[Table]:
     lines = io.StringIO(read_text(path, LIMIT_MB), newline="").readlines()
     start, delimiter, header = _header(lines, path)
     reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
+    titles = next(csv.reader(lines[start : start + 1], delimiter=delimiter, skipinitialspace=True))
     tables: dict[tuple[str, str], dict[str, str | None]] = {}
     places: dict[tuple[str, str], dict[str, int]] = {}
     try:
         for cells in reader:
-            if not any(cell.strip() for cell in cells) or _field_names(cells) == header:
+            if not "".join(cells).strip() or cells == titles:
                 continue
             if header[-1] == "data_type" and "(" in "".join(cells[len(header) - 1 : len(header)]):
                 cells[len(header) - 1 :] = [",".join(cells[len(header) - 1 :])]  # decimal(9,2), unquoted

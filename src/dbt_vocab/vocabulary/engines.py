@@ -28,8 +28,10 @@ class Engine(Struct, frozen=True, kw_only=True):
     """Whether unquoted names are upper case and quoted ones are compared exactly."""
     types: dict[str, str] = field(default_factory=_TYPES.copy)
     """What to cast to, by family."""
-    fail: str = "cast({message} || left(cast({column} as varchar), 0) as integer) = 0"
-    """A condition that stops the query. Naming the column keeps the planner from evaluating it in advance."""
+    fail: str = (
+        "case when cast({message} || left(cast({column} as varchar), 0) as integer) = 0 then {value} end"
+    )
+    """Stops the query, in place of a value. Naming the column keeps the planner from doing so in advance."""
     is_nan: str = "{column} <> {column}"
     nan_families: tuple[str, ...] = ("float",)
     regex_match: str | None = None
@@ -78,7 +80,7 @@ _SPARK = Engine(
     escaped_quote="``",
     backslash_escapes=True,
     types={f: t for f, t in _TYPES.items() if f != "time"} | {"string": "string", "float": "double"},
-    fail="raise_error({message}) is null",
+    fail="raise_error({message})",
     group_mark="$",
     as_instant="cast({column} as timestamp)",
     is_nan="isnan({column})",
@@ -143,7 +145,8 @@ ENGINES: dict[str, Engine] = {
         backslash_escapes=True,
         types=_TYPES | {"string": "varchar(65535)"},
         is_nan="{column} = 'NaN'",
-        regex_match="{column} ~ {regex}",
+        # Here ^ and $ match at each line of a value.
+        regex_match="{column} ~ {regex} and regexp_substr({column}, {regex}) = {column}",
         whole_value="^({regex})$",
         posix_regex=True,
         now="getdate()",

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dbt_vocab.vocabulary.rules import Rule
-from dbt_vocab.vocabulary.shapes import MAX_NAME_LENGTH, Shape
+from dbt_vocab.vocabulary.shapes import ELISION, ENDS_KEPT, MAX_NAME_LENGTH, Shape
 from dbt_vocab.vocabulary.spec import CombinationSpec, TermSpec, VocabularySpec
 
 
@@ -89,11 +89,13 @@ class Vocabulary:
 
     def _read(self, name: str) -> Reading:
         lower = name.lower()
-        for shape in self.shapes if len(name) <= MAX_NAME_LENGTH else []:
+        if len(lower) > MAX_NAME_LENGTH:
+            lower = lower[:ENDS_KEPT] + ELISION + lower[-ENDS_KEPT:]
+        for shape in self.shapes:
             if (found := shape.exact.terms(lower)) is not None:
                 mixed = not self.spec.mixed_case and name not in (lower, name.upper())
                 return self._reading(shape, self.name_problems["case"] if mixed else None, found)
-        matchers = (m for shape in self.shapes for m in shape.partial if len(name) <= MAX_NAME_LENGTH)
+        matchers = (m for shape in self.shapes for m in shape.partial)
         found = [term for matcher in matchers for term in matcher.terms(lower) or []]
         return self._reading(None, self.name_problems["shape"], found)
 

@@ -1,7 +1,7 @@
 """Name shapes such as "{measure}_{entity}_{detail*}", compiled to regexes that Python and dbt share."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from dbt_vocab.errors import suggest
@@ -12,6 +12,8 @@ MAX_PARTS = 12
 MAX_OPEN_PARTS = 4
 MAX_NAME_LENGTH = 300
 """BigQuery's limit, the longest of any warehouse. A longer name fits no shape."""
+ENDS_KEPT, ELISION = 140, "zz  zz"
+"""Only the two ends of a longer name are read, joined by a text that is part of no term."""
 
 _PART = re.compile(r"([^\w{}]*(?:_[^\w{}]*)*)(?:\{\s*(\w+)\s*([?*+]?)\s*\}|([^\W_]+))")
 _WORD_ENDS, _WORD_STARTS = r"(?![^\W_])", r"(?<![^\W_])"
@@ -84,10 +86,6 @@ class Shape:
         separator = self._own_separator(index)
         return "_" if separator in ("", "_") else f"(?:{escape(separator)}|_)"
 
-    def _choices(self, part: Part) -> str:
-        terms = sorted(self._levels[part.level], key=lambda term: (-len(term), term))
-        return f"(?:{'|'.join(map(escape, terms))})"
-
     def _body(self, index: int, word: str = BUILT_IN["word"]) -> str:
         part = self.parts[index]
         if part.literal:
@@ -96,8 +94,12 @@ class Shape:
             one = word if part.level == "word" else BUILT_IN[part.level]
             # Lazy, so that a term beside it takes as many words as it can.
             return f"{one}(?:{self._joiner(index)}{one})*?" if part.repeated else one
-        one = self._choices(part)
-        return f"({one}(?:{self._joiner(index)}{one})*)" if part.repeated else f"({one})"
+        terms = set(self._levels[part.level])
+        if not part.repeated:
+            return f"({_any_of(terms)})"
+        # A term made of others adds no name to a repeat, only exponentially many ways to read one.
+        one = _any_of(term for term in terms if not _is_compound(term, terms))
+        return f"({one}(?:{self._joiner(index)}{one})*)"
 
     def _with_separator(self, index: int) -> str:
         part, body = self.parts[index], self._body(index)
@@ -109,7 +111,7 @@ class Shape:
 
     def _splitters(self, places: range) -> tuple[str | None, ...]:
         def splitter(index: int) -> str:
-            one, joiner = self._choices(self.parts[index]), self._joiner(index)
+            one, joiner = _any_of(self._levels[self.parts[index].level]), self._joiner(index)
             return f"(?:^|{joiner})({one})(?=(?:{joiner}{one})*$)"
 
         with_terms = (i for i in places if self.parts[i].level in self._levels)
@@ -117,9 +119,13 @@ class Shape:
 
     def _from_one_end(self, places: range, forward: bool) -> Matcher:
         """Match parts from one end of a name for as long as they fit, whatever its separators are."""
-        regex = ""
+        regex, in_gap = "", False
         for index in reversed(places) if forward else places:
             part, body = self.parts[index], self._body(index, word="[^_]+")
+            # Runs of any words in a row are one gap; apart, they would only multiply the ways to fail.
+            was_in_gap, in_gap = in_gap, part.level == "word" and part.repeated
+            if was_in_gap and in_gap:
+                continue
             body = rf"[\W_]*{body}{_WORD_ENDS}" if forward else rf"{_WORD_STARTS}{body}[\W_]*"
             if part.level in self._levels:
                 further = f"(?:{regex})?" if regex else ""
@@ -130,6 +136,15 @@ class Shape:
             body = f"(?:{body})?" if part.optional else body
             regex = body + further if forward else further + body
         return Matcher(f"^{regex}" if forward else regex + END, self._splitters(places))
+
+
+def _any_of(terms: Iterable[str]) -> str:
+    return f"(?:{'|'.join(map(escape, sorted(terms, key=lambda term: (-len(term), term))))})"
+
+
+def _is_compound(term: str, terms: set[str]) -> bool:
+    cuts = (index for index, character in enumerate(term) if character == "_")
+    return any(term[:cut] in terms and term[cut + 1 :] in terms for cut in cuts)
 
 
 def _parse(text: str, levels: Levels) -> tuple[list[Part], str]:

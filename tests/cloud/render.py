@@ -1,0 +1,66 @@
+"""Run in an environment with a cloud adapter: compile the project in real dbt, with no warehouse.
+
+Reads each model's columns from columns.json, and writes all the SQL that would be sent to sql.json.
+"""
+
+import json
+import socket
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import agate
+import dbt.flags
+from dbt.adapters.contracts.connection import AdapterResponse
+from dbt.cli.main import dbtRunner
+
+
+def refuse(*_arguments):
+    raise OSError("these tests reach no network")
+
+
+def column(name, data_type):
+    """A column as the real adapter makes it from the warehouse's answer."""
+    if kind == "snowflake":
+        return adapter.Column.from_description(name, data_type)
+    if kind == "bigquery":
+        from google.cloud.bigquery import SchemaField
+
+        nested = data_type if isinstance(data_type, dict) else {"type": data_type}
+        return adapter.Column.create_from_field(SchemaField.from_api_repr({"name": name, **nested}))
+    return adapter.Column(name, data_type)
+
+
+def get_columns_in_relation(_self, relation):
+    return [column(*pair) for pair in columns[relation.identifier.lower()]]
+
+
+def execute(_self, sql, *_arguments, **_options):
+    """Every count is one, so every check has a finding."""
+    queries.append(sql)
+    width = sql.count("count(case when") + 1
+    return AdapterResponse(_message="OK"), agate.Table([[1] * width], [f"c{i}" for i in range(width)])
+
+
+def compile_as(command):
+    def flags():
+        seen = real_flags()
+        seen.WHICH = command
+        return seen
+
+    dbt.flags.get_flag_obj = flags
+    result = dbtRunner().invoke(["compile", "--no-populate-cache", "--quiet", "--exclude", "refused_view"])
+    assert result.success, result.exception
+    return {each.node.name: each.node.compiled_code for each in result.result}
+
+
+socket.socket.connect = socket.getaddrinfo = refuse
+kind, queries, real_flags = sys.argv[1], [], dbt.flags.get_flag_obj
+columns = json.loads(Path("columns.json").read_text())
+adapter = import_module(f"dbt.adapters.{kind}").Plugin.adapter
+for replacement in (get_columns_in_relation, execute):
+    replacement._is_available_ = True
+    setattr(adapter, replacement.__name__, replacement)
+
+plain, run = compile_as("compile"), compile_as("test")
+Path("sql.json").write_text(json.dumps({"plain": plain, "run": run, "queries": queries}))

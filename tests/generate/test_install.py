@@ -1,0 +1,55 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from dbt_vocab.generate.install import installed_otherwise, package_list
+from dbt_vocab.project.settings import Project
+
+OURS = {"local": "local_packages/vocab"}
+
+
+def project(tmp_path, files):
+    for name, text in {"dbt_project.yml": "name: shop", **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(text.encode())
+    return Project(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "packages:  # é\r\n- package: a/b\r\n  version: 1\r\n",
+        "# pinned\npackages:\n    - package: a/b\n      version: 1",
+        "packages:\n",
+        "packages: []\n",
+        "packages: [{local: x}]\n",
+    ],
+)
+def test_one_entry_is_added_and_the_rest_stays(tmp_path, text):
+    new = package_list(project(tmp_path, {"packages.yml": text}))[Path("packages.yml")]
+    assert yaml.safe_load(new)["packages"] == [OURS, *(yaml.safe_load(text)["packages"] or [])]
+    assert "[" in text or [line for line in new.splitlines(True) if "vocab" not in line] == text.splitlines(
+        True
+    )
+    assert package_list(project(tmp_path, {"packages.yml": new})) == {}
+
+
+def test_the_list_may_live_in_dependencies_yml(tmp_path):
+    assert list(package_list(project(tmp_path, {"dependencies.yml": "packages: []"}))) == [
+        Path("dependencies.yml")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"packages.yml": "packages: [{git: 'https://example.com/x/dbt-vocab.git'}]"}, True),
+        ({"packages.yml": "packages: [{local: x}]", "x/dbt_project.yml": "name: vocab"}, True),
+        ({"packages.yml": "packages: [{git: x}]", "dbt_packages/vocab/dbt_project.yml": "name: vocab"}, True),
+        ({"packages.yml": "packages: [{package: x/vocabulary_tools}]"}, False),
+        ({}, False),
+    ],
+)
+def test_a_project_that_installs_the_package_gets_no_copy(tmp_path, files, expected):
+    assert installed_otherwise(project(tmp_path, files)) is expected
