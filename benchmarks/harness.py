@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 BIN = Path(sys.executable).parent
 ENVIRONMENT = {"DO_NOT_TRACK": "1", "GX_ANALYTICS_ENABLED": "false", "DBT_USE_COLORS": "false"}
+# An installed program has its bytecode, so the checkout may keep its own.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 class Timing(NamedTuple):

@@ -3,23 +3,30 @@
   Returns the number of rows of each source, where the plan came upon it.
 #}
 {% macro _count(checks, engine) %}
-  {% set known = {} %}
+  {% set known, plan = {}, engine['plan'] %}
   {% for batch in vocab._batches(checks, engine) %}
-    {% set open, source = batch, batch[0]['source'] %}
-    {% if engine['plan'] == 'prove' and batch | selectattr('proof') | list %}
-      {% set provable, open = batch | selectattr('proof') | list, batch | rejectattr('proof') | list %}
-      {% set row = run_query('select count(*), concat(cast(coalesce(' ~ provable | map(attribute='proof') | join(', true) as integer), cast(coalesce(') ~ ', true) as integer), \'.\') from ' ~ source).rows[0] %}
-      {% do known.update({source: row[0] | int}) %}
-      {% for check, proven in zip(provable, row[1] | list) if proven != '1' %}{% do open.append(check) %}{% endfor %}
+    {% set source, conditions = batch[0]['source'], batch | map(attribute='breaks') | list %}
+    {% if plan != 'statistics' %}
+      {% set numbers = run_query(vocab._counts_sql(batch, plan == 'filter')).rows[0] | list %}
+    {% else %}
+      {% set apart = batch[0]['separable'] and vocab._is_large(source) %}
+      {% set counts = '(select count(*) from ' ~ source ~ ' where ' if apart else 'count(case when ' %}
+      {% set close = ')' if apart else ' then 1 end)' %}
+      {# One text is much cheaper for dbt to read than many columns. #}
+      {% set cells = ("''" if apart else 'count(*)') ~ ', ' ~ counts ~ conditions | join(close ~ ', ' ~ counts) ~ close %}
+      {% set text = run_query("select concat_ws(' ', 'n', " ~ cells ~ ')' ~ ('' if apart else ' from ' ~ source)).rows[0][0] %}
+      {% set numbers = text.split(' ')[1:] %}
     {% endif %}
-    {% if open %}
-      {% set filtered = engine['plan'] == 'filter' %}
-      {% set row = run_query(vocab._counts_sql(open, filtered)).rows[0] | list %}
-      {% if not filtered %}{% do known.update({source: row[0] | int}) %}{% endif %}
-      {% for check, number in zip(open, row[1:]) %}{% do check.update({'n_failing': number | int}) %}{% endfor %}
-    {% endif %}
+    {% if plan != 'filter' and numbers[0] != '' %}{% do known.update({source: numbers[0] | int}) %}{% endif %}
+    {% for check, number in zip(batch, numbers[1:] | map('int')) if number %}{% do check.update({'n_failing': number}) %}{% endfor %}
   {% endfor %}
   {{ return(known) }}
+{% endmacro %}
+
+{# Whether DuckDB expects many rows that it keeps statistics of. A text file has none, so it is read once. #}
+{% macro _is_large(source) %}
+  {% set plan = run_query('explain (format json) select * from ' ~ source).rows[0][1] %}
+  {{ return(modules.re.search('Cardinality": "~?(\\d{7}|[2-9]\\d{5})', plan) and not modules.re.search('(?i)read_(csv|json|ndjson)', plan)) }}
 {% endmacro %}
 
 {% macro _counts_sql(checks, filtered=false) -%}

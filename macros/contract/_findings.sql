@@ -63,6 +63,10 @@
   {%- set schema = zip(columns | map(attribute='name'), columns | map(attribute='type')) | map('list') | list -%}
   {%- set names = ['column_name', 'rule', 'n_failing', 'severity', 'message', 'failing_rows_sql'] -%}
 -- vocab:findings {{ tojson({'rows': row_count, 'findings': noted, 'columns': schema}) | replace(';', '\\u003b') }}
-select * from ({{ vocab._rows_sql(names, rows or [[text, text, 'cast(null as bigint)', text, text, text]], engine) }}) as vocab_findings
-{{- ' where 1 = 0' if not rows }}
+{% if rows -%}
+{{ vocab._rows_sql(names, rows, engine) }}
+{%- else -%}
+select {% for name in names %}{{ 'cast(null as bigint)' if name == 'n_failing' else text }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+from (select 1 as one) as vocab_findings where 1 = 0
+{%- endif %}
 {%- endmacro %}

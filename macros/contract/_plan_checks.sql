@@ -1,6 +1,6 @@
 {#
   From [column, its rules, its name's problem] to checks, as vocabulary/contract.py does. A check is
-  {column, rule, severity, message} and, unless it is already known to fail, `source`, `breaks` and `proof` to count by.
+  {column, rule, severity, message} and, unless it is already known to fail, `source` and `breaks` to count by.
 #}
 {% macro _plan_checks(table, duties, vocabulary) %}
   {% set checks, engine_name, label = [], table['engine']['name'], table['label'] | lower %}
@@ -30,16 +30,14 @@
       {% set mistyped = unfit and (rule in unfit or rule['id'] == 'sql') %}
       {% if sql and not mistyped or rule['lookup'] %}
         {% set only = column['present'] ~ (vocab._settled(rule['settling'], table) if rule['settling'] else '') %}
-        {% set breaks = column['sql'].join(sql[0]) ~ only if sql else only %}
-        {% set proof = column['sql'].join(sql[1]) if sql and sql[1] else none %}
+        {% set breaks = column['sql'].join(sql) ~ only if sql else only %}
         {% set key = rule['id'] ~ rule['severity'] %}
         {% if key in groups and sql %}
           {% set check = groups[key] %}
-          {% do check.update({'breaks': check['breaks'] ~ ' or ' ~ breaks, 'message': check['message'] ~ '; ' ~ rule['promise'],
-            'proof': check['proof'] ~ ' and ' ~ proof if proof and check['proof'] else none}) %}
+          {% do check.update({'breaks': check['breaks'] ~ ' or ' ~ breaks, 'message': check['message'] ~ '; ' ~ rule['promise']}) %}
         {% else %}
           {% set check = {'column': name, 'rule': rule['id'], 'severity': rule['severity'], 'message': rule['promise'],
-            'source': table['source'], 'breaks': breaks, 'proof': proof, 'lookup': rule['lookup'], 'of': column} %}
+            'source': table['source'], 'breaks': breaks, 'separable': true, 'lookup': rule['lookup'], 'of': column} %}
           {% do groups.update({key: check}) %}{% do checks.append(check) %}
         {% endif %}
       {% elif not (mistyped and worst) %}

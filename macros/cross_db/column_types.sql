@@ -5,7 +5,15 @@
 
 {% macro default__column_types(relation) %}
   {% set columns = adapter.get_columns_in_relation(relation) %}
-  {{ return(zip(columns | map(attribute='name'), columns | map(attribute='dtype')) | list) }}
+  {{ return(zip(columns | map(attribute='name'), columns | map(attribute='dtype')) | map('list') | list) }}
+{% endmacro %}
+
+{# Many times quicker than the adapter's way, but an error for a table that is not there. #}
+{% macro duckdb__column_types(relation) %}
+  {% set must_exist = model.resource_type == 'test' and vocab._running() %}
+  {% if not must_exist and not load_relation(relation) %}{{ return(vocab.default__column_types(relation)) }}{% endif %}
+  {% set query = 'select to_json(list([column_name, column_type])) from (describe ' ~ relation.render() ~ ')' %}
+  {{ return(fromjson(run_query(query).rows[0][0])) }}
 {% endmacro %}
 
 {# dtype lacks the scale of a NUMBER. A name that really is lower case is noted, so that _fill does not fold it. #}
@@ -22,7 +30,7 @@
 {# dtype lacks the fields of a struct, and whether the column repeats. #}
 {% macro bigquery__column_types(relation) %}
   {% set columns = adapter.get_columns_in_relation(relation) %}
-  {{ return(zip(columns | map(attribute='name'), columns | map(attribute='data_type')) | list) }}
+  {{ return(zip(columns | map(attribute='name'), columns | map(attribute='data_type')) | map('list') | list) }}
 {% endmacro %}
 
 {# The information schema leaves out materialized views, and hides what arrays, enums and domains are. #}

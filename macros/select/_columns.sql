@@ -1,9 +1,17 @@
 {# The [name, type] of each column. Where they cannot be known, a run stops and a mere compile goes on. #}
 {% macro _columns(relation) %}
   {% if not execute %}{{ return([]) }}{% endif %}
+  {# A model's parents do not change while it renders, so each is asked for its columns once. #}
+  {% set parents = (model.refs or []) | map(attribute='name') | list + (model.sources or []) | map('last') | list %}
+  {% set note = 'columns:' ~ relation if model.resource_type == 'model' and relation.identifier in parents else none %}
+  {% set known = note and vocab._recall(note) %}
+  {% if known %}{{ return(fromjson(known)) }}{% endif %}
+
   {% set real = vocab._real_relation(relation) if relation is string or relation.is_cte else relation %}
   {% set columns = vocab.column_types(real) if real else [] %}
-  {% if not columns %}
+  {% if columns and note %}
+    {% do vocab._remember(note, tojson(columns)) %}
+  {% elif not columns %}
     {% set name = (relation if relation is string else relation.identifier) | replace('__dbt__cte__', '') %}
     {% set problem = 'the columns of ' ~ name ~ ' are not known. ' ~ (
       'It has none in the warehouse (' ~ real.render() ~ '): build it first.' if real

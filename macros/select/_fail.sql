@@ -5,19 +5,20 @@
 
 {# Stop, unless the problem may only be that columns are not known yet and no SQL will run. #}
 {% macro _fail(problem) %}
-  {% if execute and (vocab._running() or not vocab._remembers('guessing')) %}
+  {% if execute and (vocab._running() or not vocab._recall('guessing')) %}
     {% do exceptions.raise_compiler_error('vocab: ' ~ problem) %}
   {% endif %}
 {% endmacro %}
 
 {# Notes that last as long as the rendering of one node, kept among its query results. #}
-{% macro _remember(note) %}
-  {% do store_raw_result('vocab:' ~ note, message='', code='', rows_affected='0') %}
+{% macro _remember(note, text='yes') %}
+  {% do store_raw_result('vocab:' ~ note, message='', code=text, rows_affected='0') %}
 {% endmacro %}
 
-{% macro _remembers(note) %}
-  {% if load_result('vocab:' ~ note) is none %}{{ return(false) }}{% endif %}
+{% macro _recall(note) %}
+  {% set kept = load_result('vocab:' ~ note) %}
+  {% if not kept %}{{ return(none) }}{% endif %}
   {# dbt lets a result be loaded only once. #}
-  {% do vocab._remember(note) %}
-  {{ return(true) }}
+  {% do vocab._remember(note, kept['response'].code) %}
+  {{ return(kept['response'].code) }}
 {% endmacro %}

@@ -28,7 +28,7 @@
         {% set word = token | replace(mark, name) %}
         {# Where bare names are upper case, so are a new alias and a name that was typed in lower case. #}
         {% set bare = engine['folds_upper'] and re.match('[A-Za-z_][A-Za-z0-9_$]*$', word) %}
-        {% set folds = bare and (token != mark or (name == name | lower and not vocab._remembers('column:' ~ name))) %}
+        {% set folds = bare and (token != mark or (name == name | lower and not vocab._recall('column:' ~ name))) %}
         {% do sql.append(vocab._identifier(word | upper if folds else word, engine)) %}
       {% elif kind == 'text' %}
         {% do sql.append(token) %}

@@ -57,5 +57,7 @@
   {% endfor %}
   {# Only `case` promises to try its conditions in order, and a later one would crash on what an earlier one catches. #}
   {% set breaks = 'case when ' ~ tests | join(' then true when ') ~ ' then true else false end' if tests[1:] else tests | join %}
-  {{ return({'family': target, 'value': at.value, 'breaks': breaks, 'message': 'holds values that cannot become ' ~ target ~ ' unchanged'}) }}
+  {% set quick = casts[source ~ '>' ~ target][2] if tests and not path[2:] else none %}
+  {{ return({'family': target, 'value': at.value, 'breaks': breaks, 'quick': quick and column['sql'].join(quick),
+    'message': 'holds values that cannot become ' ~ target ~ ' unchanged'}) }}
 {% endmacro %}

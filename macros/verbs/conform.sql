@@ -11,6 +11,7 @@
       {% set message = vocab._literal('vocab: conform(): ' ~ column['name'] ~ ' ' ~ plan['message'], engine) %}
       {% set stop = vocab._format(engine['fail'], {'message': message, 'column': column['sql'], 'value': value}) %}
       {% set value = 'case when ' ~ plan['breaks'] ~ ' then ' ~ stop ~ ' else ' ~ value ~ ' end' %}
+      {% set value = 'coalesce(' ~ plan['quick'] ~ ', ' ~ value ~ ')' if plan['quick'] else value %}
     {% endif %}
     {% set value = 'coalesce(' ~ value ~ ', ' ~ plan['fill'] ~ ')' if plan['fill'] else value %}
     {% do outputs.append(value if value == plan['alias'] else value ~ ' as ' ~ plan['alias']) %}

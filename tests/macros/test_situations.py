@@ -116,7 +116,7 @@ def test_where_on_a_source(built):
 
 
 def test_nothing_to_check_is_an_error(built):
-    assert "the columns of absent are not known" in built.tests.results["on_absent"]["message"]
+    assert "absent does not exist" in built.tests.results["on_absent"]["message"]
     assert "has no columns, so it would check nothing" in built.tests.results["on_nothing"]["message"]
 
 

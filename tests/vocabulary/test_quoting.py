@@ -4,7 +4,7 @@ from datetime import date
 import duckdb
 import jinja2
 import sqlglot
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dbt_vocab.generate.compiled import data_macro
@@ -58,3 +58,18 @@ def test_text_is_a_date_exactly_when_the_calendar_has_it(year, month, day):
     except ValueError:
         exists = False
     assert DUCKDB.execute(f"select {fits}", [f"{year:04}-{month:02}-{day:02}"]).fetchall() == [(exists,)]
+
+
+@given(
+    st.sampled_from(["integer", "float", "date"]),
+    st.lists(st.sampled_from([*"0129-+._e /x", "2024-", "02-", "nan", "inf"]), max_size=6).map("".join)
+    | st.dates().map(str),
+)
+@settings(max_examples=300)
+def test_a_quick_cast_gives_what_the_plain_one_does(family, text):
+    cast = casts(ENGINES["duckdb"])["string"][family]
+    plain = f"case when {cast.fits} then {cast.value} end"
+    [(quick, slow)] = DUCKDB.execute(
+        f"select {cast.quick}, {plain} from (select ? as x)".replace(COLUMN, "x"), [text]
+    ).fetchall()
+    assert quick is None or quick == slow

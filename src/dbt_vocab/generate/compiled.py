@@ -48,7 +48,7 @@ def engine_data() -> dict[str, Any]:
 
 
 def cast_data() -> dict[str, Any]:
-    """Per engine and pair of families, the two templates of a Cast."""
+    """Per engine and pair of families, the templates of a Cast."""
 
     def pairs(engine: Engine) -> dict[str, Any]:
         table = casts(engine).items()
@@ -145,10 +145,10 @@ def _per_engine(make: Callable[[Engine], Any]) -> dict[str, Any]:
 
 def _rule_data(rule: Rule) -> dict[str, Any]:
     def variants(engine: Engine) -> dict[str, Any]:
-        """Per family, the two templates of a Sql."""
+        """Per family, the predicate cut where the column goes."""
         checked = rule.families or ("any",)
         found = {f: rule.sql(f, engine) for f in (*checked, *[families.LABEL] * ("string" in checked))}
-        parts = {f: _cut(sql) for f, sql in found.items() if sql}
+        parts = {f: sql.breaks.split(COLUMN) for f, sql in found.items() if sql}
         first = next(iter(parts.values()), None)
         return {"any": first} if first and all(each == first for each in parts.values()) else parts
 

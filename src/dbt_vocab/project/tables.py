@@ -33,6 +33,8 @@ def declared_columns(node: Node) -> dict[str, dict[str, Any]]:
 
 def as_columns(types: dict[str, str | None]) -> list[Column]:
     """A dotted name is a field only if what comes before the dot is a column that can have fields."""
+    if "." not in "".join(types) and ("struct",) not in map(families_of, types.values()):
+        return [Column((name,), data_type or None) for name, data_type in types.items()]
     paths: dict[str, tuple[str, ...]] = {}
     for name in sorted(types, key=len):
         parent, _, last = name.rpartition(".")

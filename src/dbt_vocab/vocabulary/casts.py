@@ -16,7 +16,7 @@ _TIME = r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d([.]\d{1,6})?)?"
 _TEXTS = {
     "integer": r"[-+]?0*(\d{1,18}|[1-8]\d{18}|9[01]\d{17})([.]0*)?",
     "decimal": r"[-+]?(\d{1,29}([.]\d{0,9})?|[.]\d{1,9})",
-    "float": r"[-+]?(\d{1,200}([.]\d*)?|[.]\d+)([eE][-+]?\d\d?)?",
+    "float": r"[-+]?(\d{1,100}([.]\d*)?|[.]\d+)([eE](-\d{1,3}|[+]?1?\d\d?))?",
     "date": _DATE,
     "timestamp": rf"{_DATE}([ T]{_TIME}Z?)?",
     "time": _TIME,
@@ -33,6 +33,8 @@ class Cast(NamedTuple):
     value: str
     fits: str | None = None
     """False for a value that the cast would change; None if there is none."""
+    quick: str | None = None
+    """The same value for the common case, and null for the rest."""
 
 
 def casts(engine: Engine) -> dict[str, dict[str, Cast]]:
@@ -79,5 +81,6 @@ def _from_text(engine: Engine) -> dict[str, Cast]:
     for family, regex in _TEXTS.items():
         fits = engine.matches(COLUMN, portable(f" *{regex} *"))
         if fits and family in engine.types:
-            found[family] = Cast(f"cast({prepared.get(family, text)} as {engine.types[family]})", fits)
+            value = f"cast({prepared.get(family, text)} as {engine.types[family]})"
+            found[family] = Cast(value, fits, engine.quick_casts.get(family))
     return found

@@ -28,12 +28,16 @@ class Engine(Struct, frozen=True, kw_only=True):
     """Whether unquoted names are upper case and quoted ones are compared exactly."""
     types: dict[str, str] = field(default_factory=_TYPES.copy)
     """What to cast to, by family."""
+    quick_casts: dict[str, str] = field(default_factory=dict)
+    """By family: text cast where it is plainly well formed, else null. It spares most rows a regex."""
     fail: str = (
         "case when cast({message} || left(cast({column} as varchar), 0) as integer) = 0 then {value} end"
     )
     """Stops the query, in place of a value. Naming the column keeps the planner from doing so in advance."""
     is_nan: str = "{column} <> {column}"
     nan_families: tuple[str, ...] = ("float",)
+    text_not_in: str = "{column} not in ({values})"
+    """DuckDB has a spelling that it tries once per distinct text, not once per row."""
     regex_match: str | None = None
     whole_value: str = "^(?:{regex})$"
     posix_regex: bool = False
@@ -46,7 +50,7 @@ class Engine(Struct, frozen=True, kw_only=True):
     as_instant: str = "{column}"
     rows: Literal["values", "unnest", "union"] = "values"
     """How a select of constant rows is written."""
-    plan: Literal["prove", "filter", "scan"] = "scan"
+    plan: Literal["statistics", "filter", "scan"] = "scan"
     """How broken rows are counted; see docs/engines.md."""
     max_checks: int = 1000
     """Checks per query, which keeps it inside the engine's limit on output columns."""
@@ -88,6 +92,19 @@ _SPARK = Engine(
     whole_value=r"\A(?:{regex})\z",
 )
 
+
+def _quick(kind: str, shape: str, absent: str = "") -> str:
+    conditions = [shape, *(f"not contains({COLUMN}, '{text}')" for text in absent)]
+    return f"case when {' and '.join(conditions)} then try_cast({COLUMN} as {kind}) end"
+
+
+# DuckDB's own casts also read 2.5 as a whole number, and take 1_000, 0x1F, nan and epoch.
+_DUCKDB_CASTS = {
+    "integer": _quick("bigint", f"({COLUMN} between '1' and ':' or {COLUMN} = '0')", ".eE_"),
+    "float": _quick("double", f"({COLUMN} between '0' and ':' or {COLUMN} between '-0' and '-:')", "_"),
+    "date": _quick("date", f"strlen({COLUMN}) = 10 and {COLUMN} between '1' and ':'", "/ \\"),
+}
+
 ENGINES: dict[str, Engine] = {
     "default": Engine(rows="union"),
     "duckdb": Engine(
@@ -96,7 +113,9 @@ ENGINES: dict[str, Engine] = {
         whole_value="{regex}",
         regex_replace="regexp_replace({column}, {regex}, {replacement}, 'g')",
         fail="error({message})",
-        plan="prove",
+        quick_casts=_DUCKDB_CASTS,
+        plan="statistics",
+        text_not_in="not list_contains([{values}], {column})",
         max_checks=250,
     ),
     "postgres": Engine(

@@ -177,7 +177,8 @@ class Values(Rule):
     def sql(self, family: str, engine: Engine) -> Sql:
         typed = self.typed(family)
         listed = ", ".join(engine.literal(v) if isinstance(v, str) else literal(v) for v in typed)
-        breaks = f"{_comparable(family, engine)} not in ({listed})"
+        template = engine.text_not_in if family == "string" else "{column} not in ({values})"
+        breaks = template.format(column=_comparable(family, engine), values=listed)
         whole = {int(value) for value in typed if value == int(value)} if family == "integer" else None
         if whole and len(whole) == max(whole) - min(whole) + 1:
             return Sql(breaks, f"min({COLUMN}) >= {min(whole)} and max({COLUMN}) <= {max(whole)}")
