@@ -34,3 +34,7 @@ def test_rowwise_macros_give_one_bracketed_expression(built):
         {"old_id": 1, "order": 2, "count_a": 10, "halved": 7, "doubled": 28, "lowest": 4, "joined": "xx"}
         | {"bracketed": False, "both_fit": True, "any_of_none": False, "all_of_none": True}
     ]
+
+
+def test_a_selector_sees_the_same_columns_in_a_unit_test(built):
+    assert built.run.status("unit_child.same_columns") == "pass"

@@ -63,3 +63,9 @@ models:
   - name: out_summary
     data_tests:
       - vocab.same_totals: {name: totals_agree, arguments: {to: "ref('trips')", by: [cat_size], row_counts: false}}
+
+unit_tests:
+  - name: same_columns
+    model: unit_child
+    given: [{input: "ref('bands')", rows: [{lo: 1, hi: 2}]}]
+    expect: {rows: [{lo_next: 2, hi_next: 3}]}

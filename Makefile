@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+INSTALLED := .venv/.installed
+DEMO := --project-dir integration_tests --vocab vocab.yml
+
+export PATH := $(BIN):$(PATH)
+export DO_NOT_TRACK := 1
+export GX_ANALYTICS_ENABLED := false
+
+.PHONY: demo test matrix trino lint generate
+
+demo: $(INSTALLED)
+	$(BIN)/python integration_tests/load_data.py
+	$(BIN)/vocab generate $(DEMO)
+	cd integration_tests && $(BIN)/dbt deps --quiet && $(BIN)/dbt build
+	$(BIN)/vocab record $(DEMO)
+	$(BIN)/vocab report $(DEMO)
+
+test: $(INSTALLED)
+	$(BIN)/pytest -n 2 --dist loadscope
+
+# Every other engine, dbt version and peer tool, and the browser. CONTRIBUTING.md lists what it needs.
+matrix: $(INSTALLED)
+	$(BIN)/pytest -n 2 --dist loadgroup -m matrix
+
+trino: $(INSTALLED)
+	$(BIN)/pytest -m trino
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/vocab generate --check
+	$(BIN)/vocab generate --check $(DEMO)
+
+generate: $(INSTALLED)
+	$(BIN)/vocab generate
+	$(BIN)/vocab generate $(DEMO)
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[demo]' --group dev
+	touch $@

@@ -1,0 +1,35 @@
+"""The demo on the real flights, in a copy of its folder."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from dbt_project import ROOT, DbtProject
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    project = DbtProject(tmp_path_factory.mktemp("demo"))
+    leftovers = shutil.ignore_patterns(
+        "dbt_packages", "target", "logs", "*.duckdb", "package-lock.yml", ".vocab"
+    )
+    shutil.copytree(ROOT / "integration_tests", project.root, ignore=leftovers, dirs_exist_ok=True)
+    subprocess.run([sys.executable, project.root / "load_data.py"], check=True)
+    return project.install_package().dbt("build", code=0)
+
+
+def test_the_faults_of_the_raw_data_are_caught_in_staging(demo):
+    assert demo.findings("vocab_contract_stg_weather") == {("val_weather_wind_speed", "max"): 1}
+    assert demo.findings("vocab_contract_stg_flights") == {("val_flight_departed_hhmm", "not_null"): 8255}
+    assert demo.findings("vocab_lookups_stg_flights") == {("cd_flight_destination", "lookup"): 7602}
+    hours = {("tm_weather_local", "unique"): 3, ("tm_weather_local", "no_gaps"): 48}
+    assert demo.findings("local_weather_hours") == hours
+
+
+def test_the_marts_are_clean(demo):
+    for path in (ROOT / "integration_tests/models/marts").glob("*.sql"):
+        assert (
+            demo.findings(f"vocab_contract_{path.stem}") == demo.findings(f"vocab_lookups_{path.stem}") == {}
+        )
+    assert demo.findings("carrier_days_add_up") == {}
