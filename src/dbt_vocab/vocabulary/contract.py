@@ -110,17 +110,21 @@ def column_sql(column: Column, engine: Engine) -> str:
     return ".".join(map(engine.identifier, column.path))
 
 
+def only_where(column: Column, rule: Rule, columns: Sequence[Column], engine: Engine) -> Iterator[str]:
+    """Conditions for the rows that a rule speaks of: those that have settled, and have the field's struct."""
+    if rule.settling and (time := row_time(rule.settling, columns)):
+        yield engine.settled(rule.settling.hours).replace(COLUMN, column_sql(time, engine))
+    if len(column.path) > 1:
+        yield f"{column_sql(Column(column.path[:-1]), engine)} is not null"
+
+
 def _check(column: Column, rules: list[Rule], columns: Sequence[Column], engine: Engine) -> Check:
     quoted, breaks, proofs = column_sql(column, engine), [], []
     for rule in rules:
         sql = rule.sql(next(iter(column.families), ""), engine)
         if sql is None:
             return Check(column, tuple(rules), None, None)
-        conditions = [sql.breaks.replace(COLUMN, quoted)]
-        if rule.settling and (time := row_time(rule.settling, columns)):
-            conditions.append(engine.settled(rule.settling.hours).replace(COLUMN, column_sql(time, engine)))
-        if len(column.path) > 1:
-            conditions.append(f"{column_sql(Column(column.path[:-1]), engine)} is not null")
+        conditions = [sql.breaks.replace(COLUMN, quoted), *only_where(column, rule, columns, engine)]
         breaks.append(" and ".join(conditions))
         proofs.append((sql.proof or "").replace(COLUMN, quoted))
     return Check(column, tuple(rules), " or ".join(breaks), " and ".join(proofs) if all(proofs) else None)

@@ -108,7 +108,8 @@ _DUCKDB_CASTS = {
 ENGINES: dict[str, Engine] = {
     "default": Engine(rows="union"),
     "duckdb": Engine(
-        is_nan="isnan({column})",
+        # DuckDB would answer isnan() from a Parquet file's statistics, which leave NaN out.
+        is_nan="(not isfinite({column}) and not isinf({column}))",
         regex_match="regexp_full_match({column}, {regex})",
         whole_value="{regex}",
         regex_replace="regexp_replace({column}, {regex}, {replacement}, 'g')",
