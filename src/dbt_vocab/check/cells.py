@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from dbt_vocab.errors import VocabError
 from dbt_vocab.vocabulary.rules import Rule
@@ -33,6 +34,14 @@ class Cell:
         return any(rule.id in kinds for rule in self.rules)
 
 
+class Csv(NamedTuple):
+    """How to read a plain CSV with other types than text."""
+
+    content: Path
+    arguments: str
+    columns: dict[str, str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Cells:
     sql: str
@@ -40,6 +49,7 @@ class Cells:
     top: list[Cell]
     point_is_usual: bool = True
     """Whether 1.234 can be taken for a fraction with no other sign of the decimal mark."""
+    csv: Csv | None = None
     gap: str | None = None
     """What was left out that may be data."""
     has_null: bool = False

@@ -1,7 +1,11 @@
 """Count the rows that break each of a table's conditions, in as few reads as its kind allows."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
+
+import duckdb
 
 from dbt_vocab.check.table import Table
 
@@ -17,6 +21,9 @@ class Condition(NamedTuple):
 
 
 def count(table: Table, conditions: Sequence[Condition]) -> list[int]:
+    if table.shortcut and (quick := table.shortcut()):
+        with suppress(duckdb.ConversionException, duckdb.InvalidInputException):
+            return _scan(replace(table, sql=quick), conditions)
     if table.plan == "scan" or table.database.aggregates(["count(*)"], table.sql)[0] < FEW_ROWS:
         return _scan(table, conditions)
     return (_prove if table.plan == "prove" else _filter)(table, conditions)

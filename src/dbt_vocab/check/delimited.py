@@ -9,7 +9,7 @@ from typing import TextIO
 
 import duckdb
 
-from dbt_vocab.check.cells import Cell, Cells, Promised
+from dbt_vocab.check.cells import Cell, Cells, Csv, Promised
 from dbt_vocab.check.database import Database, literal
 from dbt_vocab.check.layout import Layout
 from dbt_vocab.check.text_file import TextFile
@@ -44,20 +44,21 @@ def read_with_care(database: Database, file: TextFile, layout: Layout, promised:
 
 def _cells(file: TextFile, layout: Layout, promised: Promised, options: str) -> Cells:
     names = layout.names
-    ids = [f"c{place}" for place in range(len(names))]
-    reader = (
-        f"read_csv({file.arguments}, {options}, auto_detect = false, delim = {literal(layout.delimiter)}, "
-        f"quote = '\"', escape = '\"', buffer_size = {MAX_ROW}, columns = {dict.fromkeys(ids, 'varchar')})"
+    columns = {f"c{place}": "varchar" for place in range(len(names))}
+    arguments = (
+        f"{file.arguments}, {options}, auto_detect = false, delim = {literal(layout.delimiter)}, "
+        f"quote = '\"', escape = '\"', buffer_size = {MAX_ROW}"
     )
     spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
-    texts = [f"nullif(ltrim({one}, ' '), '')" for one in ids] if spaced else ids
+    texts = [f"nullif(ltrim({one}, ' '), '')" for one in columns] if spaced else list(columns)
     paths = [(name.strip() or f"column{place}",) for place, name in enumerate(names, 1)]
     # With one column, a blank line is how a null is written.
     filled = f" where coalesce({', '.join(texts)}) is not null" if len(names) > 1 else ""
     return Cells(
-        sql=f"(from {reader}{filled})",
+        sql=f"(from read_csv({arguments}, columns = {columns}){filled})",
         top=[Cell(path, text, promised(path)) for path, text in zip(paths, texts, strict=True)],
         point_is_usual=layout.delimiter != ";",
+        csv=Csv(file.content, arguments, columns) if filled and not file.gzipped else None,
         gap=layout.gap,
     )
 

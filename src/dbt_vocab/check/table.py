@@ -72,6 +72,8 @@ class Table:
     is_view: bool = False
     written: Mapping[Column, Written] = field(default_factory=dict)
     """Empty unless the file is untyped."""
+    shortcut: Callable[[], str | None] | None = None
+    """For a CSV, gives what may stand in for `sql`: it has the same rows sooner, or else raises."""
     restore: Callable[[Sequence[str]], str] | None = None
     """For an untyped file, the query of its typed rows, given the names of those to leave as text."""
     gap: str | None = None

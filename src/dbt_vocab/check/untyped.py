@@ -1,7 +1,7 @@
 """From the text in a file's cells to a table with the types that the names promise."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dbt_vocab.check import choice, nulls
@@ -9,6 +9,7 @@ from dbt_vocab.check.casts import Notation, cast, first_step, json_type, trimmed
 from dbt_vocab.check.cells import Cell, Cells, allowed_families, refuse_bad_names, with_fields
 from dbt_vocab.check.database import ENGINE, Database, identifier, literal
 from dbt_vocab.check.notation import date_formats, decimal_mark
+from dbt_vocab.check.shortcut import parsed_source
 from dbt_vocab.check.table import Table, TextFormat, Written
 from dbt_vocab.vocabulary.contract import Column, column_sql
 
@@ -46,9 +47,10 @@ def typed_table(
         label=label,
         path=path,
         database=database,
-        sql=f"({casts.query(more=[_text(cell) for cell in choices])})",
+        sql=f"({casts.query(with_text=True)})",
         columns=list(columns.values()),
         written={columns[cell]: casts.written(cell, words[cell]) for cell in choices},
+        shortcut=casts.shortcut,
         restore=casts.query,
         gap=source.gap,
     )
@@ -59,18 +61,25 @@ class _Casts:
     source: Cells
     types: dict[Cell, str]
     notation: Notation
+    parsed: Collection[Cell] = ()
+    """The cells that come from the source as numbers or dates, with no text."""
+
+    def shortcut(self) -> str | None:
+        found = parsed_source(self.source, self.types, self.notation)
+        if found is None:
+            return None
+        quick = replace(self, source=replace(self.source, sql=found[0]), parsed=set(found[1]))
+        return f"({quick.query(with_text=True)})"
 
     def data_type(self, cell: Cell) -> str:
         members = ", ".join(f"{identifier(field.path[-1])} {self.data_type(field)}" for field in cell.fields)
         return f"STRUCT({members})" if cell.fields else self.types[cell]
 
-    def query(self, as_text: Collection[str] = (), more: Collection[str] = ()) -> str:
-        inner = [f"{cell.text} as {_text(cell)}" for cell in with_fields(self.source.top)]
-        inner += [
-            f"{first_step(c.text, kind, self.notation)} as {_step(c)}" for c, kind in self.types.items()
-        ]
+    def query(self, as_text: Collection[str] = (), with_text: bool = False) -> str:
+        inner = [part for cell in with_fields(self.source.top) for part in self._inputs(cell)]
         outer = [f"{self._value(cell, as_text)} as {identifier(cell.name)}" for cell in self.source.top]
-        return f"select {', '.join([*outer, *more])} from (select {', '.join(inner)} from {self.source.sql})"
+        outer += map(_text, self.types if with_text else ())
+        return f"select {', '.join(outer)} from (select {', '.join(inner)} from {self.source.sql})"
 
     def written(self, cell: Cell, words: nulls.Words) -> Written:
         text = _text(cell)
@@ -83,10 +92,18 @@ class _Casts:
             misfit = f"case when {misfit} then not {is_null} else false end"
         return Written(text, misfit)
 
+    def _inputs(self, cell: Cell) -> list[str]:
+        text, step = cell.text, first_step(cell.text, self.types.get(cell, ""), self.notation)
+        if cell in self.parsed:
+            text, step = "cast(null as varchar)", cell.text
+        return [f"{text} as {_text(cell)}", f"{step} as {_step(cell)}"]
+
     def _value(self, cell: Cell, as_text: Collection[str]) -> str:
         text = _text(cell)
         if cell.name in as_text:
             return text
+        if cell in self.parsed:
+            return f"cast({_step(cell)} as {self.types[cell]})"
         if cell.fields:
             members = ", ".join(f"{literal(f.path[-1])}: {self._value(f, as_text)}" for f in cell.fields)
             return f"case when {text} is not null then {{{members}}} end"

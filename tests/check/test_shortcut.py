@@ -1,0 +1,56 @@
+"""Where DuckDB's reader parses a value itself, it must give what the casts from text give."""
+
+import duckdb
+import pytest
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
+
+from dbt_vocab.check import TextFormat
+from dbt_vocab.check.sources import Reader
+from dbt_vocab.vocabulary.load import load
+
+PIECES = [*"0123456789", "2024", "-", "-", "+", ".", "e", "_", " ", "/", "x", "nan", "inf", "NA", " 10:00"]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
+TRAPS = {
+    "n_a": ["2.5", "1e-1", "0x10", "1_0", "nan", "inf", "9007199254740993", " 7 ", "7.0", "-0", " "],
+    "val_a": ["1_0", "1._5", "1e1_0", "nan", "-inf", "1e999", "1e", "1e+", ".", "+-1", "5e-324", "1.5 "],
+    "dt_a": ["24-03-04", "epoch", "infinity", "2024-3-4", "2024-03-04 10:00", "2024-03-04x", "12024-03-04"],
+}
+
+
+def readings(folder, column, text):
+    """The value by each way that reads it: the casts, and the shortcut unless it gives way."""
+    folder.write("t.csv", f"{column},nm_b\n{text},b\n,\n")
+    vocabulary = load(folder.root / "vocab.yml")
+
+    def both(table):
+        misfit = table.written[table.columns[0]].misfit
+        found = []
+        for source in filter(None, (table.sql, table.shortcut())):
+            try:
+                found.append(table.database.rows(f"select cast({column} as varchar), {misfit} from {source}"))
+            except (duckdb.ConversionException, duckdb.InvalidInputException):
+                assert found
+        return found
+
+    return Reader(lambda _: vocabulary, TextFormat(decimal=".")).file(folder.root / "t.csv", both)[0]
+
+
+@pytest.mark.parametrize(("column", "text"), [("n_a", "7"), ("val_a", "0.1"), ("dt_a", "2024-03-04")])
+def test_plain_values_take_the_shortcut(folder, column, text):
+    assert readings(folder, column, text) == [[(text, False)]] * 2
+
+
+@pytest.mark.parametrize("column", TRAPS)
+def test_values_that_the_reader_is_lenient_with(folder, column):
+    for text in TRAPS[column]:
+        plain, *quick = readings(folder, column, text)
+        assert quick in ([], [plain]), text
+
+
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.sampled_from(list(TRAPS)), TEXTS)
+@example("n_a", "")
+def test_any_text(folder, column, text):
+    plain, *quick = readings(folder, column, text)
+    assert quick in ([], [plain])
