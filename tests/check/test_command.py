@@ -69,7 +69,8 @@ def test_a_long_query_reports_progress():
         database.watched(stop_once_under_way),
         pytest.raises(duckdb.InterruptException),
     ):
-        database.rows("select max(hash(n)) from range(50_000_000_000) as numbers(n)")
+        database.rows("create table t as from range(2_000_000) as numbers(n)")
+        database.rows("select max(md5(repeat(cast(n as varchar), 2000))) from t")
     assert 0 < max(shares) < 1
 
 

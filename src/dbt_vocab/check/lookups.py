@@ -10,8 +10,7 @@ from dbt_vocab.check.sources import Reader, is_database, label_of
 from dbt_vocab.check.table import Table, TextFormat
 from dbt_vocab.errors import VocabError, suggest
 from dbt_vocab.project.settings import Project
-from dbt_vocab.vocabulary.contract import Check, Column, column_sql, row_time
-from dbt_vocab.vocabulary.engines import COLUMN
+from dbt_vocab.vocabulary.contract import Check, Column, column_sql, only_where
 from dbt_vocab.vocabulary.families import NUMBERS
 from dbt_vocab.vocabulary.rules import Lookup
 
@@ -30,11 +29,10 @@ class Lookups:
             listed = self._list(table, rule) if isinstance(rule, Lookup) else None
             if listed is None:
                 return check
-            conditions = [_unlisted(check.column, listed)]
-            if rule.settling and (time := row_time(rule.settling, table.columns)):
-                conditions.append(
-                    ENGINE.settled(rule.settling.hours).replace(COLUMN, column_sql(time, ENGINE))
-                )
+            conditions = [
+                _unlisted(check.column, listed),
+                *only_where(check.column, rule, table.columns, ENGINE),
+            ]
             breaks.append(" and ".join(conditions))
         return check._replace(breaks=" or ".join(breaks))
 

@@ -14,8 +14,8 @@ from dbt_vocab.check.cells import Cell, Cells
 _READ_AS = {"BIGINT": "double", "DOUBLE": "double", "DATE": "date"}
 _SUSPECT = {
     "BIGINT": "abs({0}) >= 1e15 or {0} <> floor({0})",
-    # The reader takes 24 for a year, and `epoch` and `infinity` for dates.
-    "DATE": "{0} < date '1000-01-01' or {0} = date '1970-01-01' or not isfinite({0})",
+    # The reader takes 24 for a year, and `epoch` and `infinity` for dates: 1900-01-01 in some versions.
+    "DATE": "{0} <= date '1900-01-01' or {0} = date '1970-01-01' or not isfinite({0})",
 }
 
 
