@@ -11,10 +11,10 @@ import yaml
 from benchmarks.harness import BIN, run
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from dbt_project import DbtProject  # noqa: E402
-from engines import ENGINES  # noqa: E402
+from dbt_project import DbtProject
+from engines import ENGINES
 
-from dbt_vocab.vocabulary.engines import ENGINES as DIALECTS  # noqa: E402
+from dbt_vocab.vocabulary.engines import ENGINES as DIALECTS
 
 __all__ = ["ENGINES", "DbtProject"]
 

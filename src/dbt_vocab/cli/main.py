@@ -1,5 +1,6 @@
 """The `vocab` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -46,3 +47,12 @@ def main() -> None:
     Example:
       vocab init --baseline && vocab generate && dbt deps && dbt build
     """
+
+
+def run() -> None:
+    """Nearly all that a command makes lives until the exit, so frequent garbage collections are waste."""
+    gc.set_threshold(200_000)
+    try:
+        main()
+    finally:
+        gc.freeze()

@@ -1,21 +1,17 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from dbt_vocab.cli import options, output
-from dbt_vocab.cli.commands.check import command as check_command
-from dbt_vocab.errors import VocabError, suggest
+from dbt_vocab.cli import options, output, text_options
 from dbt_vocab.export import FORMATS
 
 if TYPE_CHECKING:
+    from dbt_vocab.check import TextFormat
     from dbt_vocab.export.neutral import Unexported
     from dbt_vocab.project.settings import Project
     from dbt_vocab.project.tables import Table
     from dbt_vocab.vocabulary.model import Vocabulary
-
-_TEXT_OPTIONS = ("encoding", "delimiter", "header_line", "decimal", "date_format", "nulls")
-"""A text file is read as `vocab check` reads it, so its options are taken from there."""
 
 
 @click.command("export")
@@ -30,6 +26,7 @@ _TEXT_OPTIONS = ("encoding", "delimiter", "header_line", "decimal", "date_format
 )
 @options.check
 @options.select
+@text_options.text_format
 @options.vocab
 @options.output_format()
 @options.project
@@ -42,7 +39,7 @@ def command(
     select: list[str],
     vocab_file: Path | None,
     output_format: str,
-    **text_format: Any,
+    text_format: "TextFormat",
 ) -> None:
     """Write the promises of dbt models, or of a data FILE's columns, for another tool.
 
@@ -84,9 +81,6 @@ def command(
         raise SystemExit(1)
 
 
-command.params += [option for option in check_command.params if option.name in _TEXT_OPTIONS]
-
-
 def _models(project: "Project", vocabulary: "Vocabulary", selectors: list[str]) -> tuple[list["Table"], str]:
     from dbt_vocab.project.manifest import select
     from dbt_vocab.project.parse import current_manifest
@@ -98,21 +92,15 @@ def _models(project: "Project", vocabulary: "Vocabulary", selectors: list[str]) 
 
 
 def _file_tables(
-    file: Path, vocabulary: "Vocabulary", selectors: list[str], text_format: dict[str, Any]
+    file: Path, vocabulary: "Vocabulary", selectors: list[str], text_format: "TextFormat"
 ) -> list["Table"]:
-    from fnmatch import fnmatchcase
-
-    from dbt_vocab.check import TextFormat, columns_of
+    from dbt_vocab.check import columns_of
     from dbt_vocab.project.tables import Table
 
-    tables = columns_of(file, vocabulary, TextFormat(**text_format | {"nulls": text_format["nulls"] or None}))
-    picked = {} if selectors else tables
-    for selector in selectors:
-        found = [name for name in tables if fnmatchcase(f".{name.lower()}", f"*.{selector.lower()}")]
-        if not found:
-            raise VocabError(f'"{selector}" matches no table. {suggest(selector, tables)}', "--select")
-        picked |= {name: tables[name] for name in found}
-    return [Table(label, columns) for label, columns in picked.items()]
+    return [
+        Table(label, columns)
+        for label, columns in columns_of(file, vocabulary, text_format, select=selectors).items()
+    ]
 
 
 def _unexported_lines(gaps: list["Unexported"]) -> list[str]:

@@ -1,5 +1,3 @@
-import atexit
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,9 +32,6 @@ def command(project: "Project", subject: str | None, state: Path | None, output_
     """
     if (subject is None) == (state is None):
         raise click.UsageError("Give either MODEL, MODEL.COLUMN or --state DIR.")
-    # Nearly all that is made lives until the exit, so frequent collections, and the last one, are waste.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     if state:
         _changes(project, state, output_format)
     else:

@@ -1,6 +1,3 @@
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -45,9 +42,6 @@ def command(
       vocab lint --select path:models/marts
       vocab lint --update-baseline
     """
-    if not meaning:  # The artifacts are many objects with no cycles, which the collector would walk in vain.
-        click.get_current_context().with_resource(_no_collector())
-
     from dbt_vocab.cli.lint_output import print_lint
     from dbt_vocab.lint.run import lint
     from dbt_vocab.lint.subject import column_list_subject, project_subject
@@ -77,16 +71,6 @@ def command(
         if not baseline:
             output.progress("To accept these for now and fail on new ones alone, add --update-baseline.")
         raise SystemExit(1)
-
-
-@contextmanager
-def _no_collector() -> Iterator[None]:
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()  # Else the first collection walks all that was made meanwhile.
-        gc.enable()
 
 
 def _meaning(artifacts: "Artifacts", vocabulary: "Vocabulary", subject: "Subject") -> "Extra":
