@@ -8,13 +8,15 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from engines import ENGINES
+
 from benchmarks.harness import header, row, side_by_side
 from benchmarks.projects import (
-    ENGINES,
     FAULTS,
     VOCABULARY,
     column_names,
     doing_nothing,
+    one_query_each,
     per_column,
     table_sql,
     with_vocab,
@@ -46,8 +48,12 @@ def many(folder, scale, repeats):
             ours, baseline, empty = (
                 make(folder, setup, models) for make in (with_vocab, per_column, doing_nothing)
             )
-            empty.dbt("run"), ours.dbt("parse"), baseline.dbt("parse")
-            timings = side_by_side({"vocab": ours.test, "empty tests": empty.test}, repeats * 2 - 1)
+            floor = one_query_each(folder, setup, models)
+            floor.dbt("parse"), empty.dbt("run"), ours.dbt("parse"), baseline.dbt("parse")
+            timings = side_by_side(
+                {"vocab": ours.test, "empty tests": empty.test, "one fixed query per table": floor.test},
+                repeats * 2 - 1,
+            )
             compare(f"`dbt test`, {count} tables, {state}", timings | {"a test per rule": baseline.test()})
             assert_same_faults([ours, baseline], list(models)[::10] if faults else [])
         parses = {"vocab": ours.cold_parse, "empty tests": empty.cold_parse}

@@ -1,7 +1,6 @@
 """`vocab record` and `vocab report`, on a history that holds a year of daily builds."""
 
 import argparse
-import compileall
 import json
 import shutil
 import sys
@@ -10,7 +9,6 @@ import uuid
 from datetime import datetime, timedelta
 from pathlib import Path
 
-import dbt_vocab
 from benchmarks.harness import BIN, header, row, run, side_by_side
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
@@ -91,7 +89,6 @@ def main():
     parser.add_argument("--days", type=int, default=365)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
-    compileall.compile_dir(Path(dbt_vocab.__file__).parent, quiet=1)
     header("project", "job", "seconds", "peak MB")
     with tempfile.TemporaryDirectory() as folder:
         roots = {}

@@ -20,7 +20,6 @@ from tests.environments import environment
 
 # With sqlglot 30.35, which it would pick today, it fails on every union.
 COLIBRI = ("dbt-colibri==0.3.7", "sqlglot[c]<30.10")
-AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}
 OFFLINE = {"DBT_COLIBRI_NO_VERSION_CHECK": "1"}
 
 
@@ -125,7 +124,7 @@ def main():
         def vocab(before):
             before()
             command = [BIN / "vocab", "impact", edit.node["name"], "--format", "json"]
-            return run(command, cwd=root, codes=(0,), environment=AS_INSTALLED)
+            return run(command, cwd=root, codes=(0,))
 
         def colibri():
             return run(

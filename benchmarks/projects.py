@@ -1,22 +1,17 @@
-"""Generated dbt projects over the same random tables: with vocab, with a test per rule, and with empty tests."""
+"""Generated dbt projects over the same random tables: with vocab, and with what it is compared to."""
 
 import json
 import shutil
-import sys
 from datetime import datetime
 from pathlib import Path
 
 import yaml
+from dbt_project import DbtProject
 
 from benchmarks.harness import BIN, run
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from dbt_project import DbtProject
-from engines import ENGINES
-
+from dbt_vocab.vocabulary.contract import Column, value_checks
 from dbt_vocab.vocabulary.engines import ENGINES as DIALECTS
-
-__all__ = ["ENGINES", "DbtProject"]
+from dbt_vocab.vocabulary.load import load
 
 VOCABULARY = """
 name: benchmark
@@ -56,6 +51,7 @@ FAULTS = {
     "dt_trip_3": "null",
     "cat_trip_4": "'pink'",
 }
+_TYPES = dict(zip(PER_COLUMN, ["int", "int", "int", "double", "double", "date", "text", "text"], strict=True))
 _SERIES = {
     "duckdb": "range({}) as t(i)",
     "postgres": "generate_series(1, {}) as t(i)",
@@ -178,3 +174,17 @@ def doing_nothing(folder, setup, models):
         for name in models
     }
     return Contender(folder / "empty", setup, models, tests)
+
+
+def one_query_each(folder, setup, models):
+    """The least that these rules can cost: finished SQL, with no look at the columns and no report."""
+    columns = [
+        Column((name,), _TYPES[name.partition("_")[0]]) for name in ["id_trip_999999", *column_names()[1:]]
+    ]
+    vocabulary = load(Path("vocab.yml"), lambda _: VOCABULARY.encode())
+    breaks = " or ".join(check.breaks for check in value_checks(vocabulary, "t", columns, DIALECTS["duckdb"]))
+    tests = {
+        f"tests/fixed_{name}.sql": f"select 1 as x from {{{{ ref('{name}') }}}} where {breaks}"
+        for name in models
+    }
+    return Contender(folder / "fixed", setup, models, tests)

@@ -11,8 +11,10 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from engines import ENGINES
+
 from benchmarks.harness import header, row, side_by_side
-from benchmarks.projects import ENGINES, Contender, table_sql
+from benchmarks.projects import Contender, table_sql
 
 BODY = """select
 {{ P.across(P.starts_with('n_', COLS), 'sum({{var}}) as {{var}}_tot') }},

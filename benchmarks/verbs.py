@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 
 import duckdb
+from engines import ENGINES
 
 from benchmarks.harness import Timing, header, row, side_by_side
-from benchmarks.projects import ENGINES, VOCABULARY, with_vocab
+from benchmarks.projects import VOCABULARY, with_vocab
 
 RECIPE = """
 recipes:
@@ -23,11 +24,13 @@ recipes:
 """
 COLOURS = ["red", "green", "blue", "black"]
 TRIPS = """select i % 10000 as id_trip_0, date '2000-01-01' + cast(i // 10000 as integer) as dt_trip_0,
-    cast(i // 10000 as integer) as n_trip_0, cast(i // 5000 as integer) as n_trip_1, cast(random() < 0.5 as integer) as ind_trip_2,
+    cast(i // 10000 as integer) as n_trip_0, cast(i // 5000 as integer) as n_trip_1,
+    cast(random() < 0.5 as integer) as ind_trip_2,
     random() * 100 as amt_trip_0, ['red', 'green', 'blue', 'black'][1 + i % 4] as cat_trip_0
     from range({rows}) as t(i) order by random()"""
 RAW = """select id_trip_0, cast(dt_trip_0 as varchar) as dt_trip_0, cast(n_trip_0 as varchar) as n_trip_0,
-    cast(n_trip_1 as double) as n_trip_1, cast(amt_trip_0 as varchar) as amt_trip_0, cat_trip_0 from {{ ref('trips') }}"""
+    cast(n_trip_1 as double) as n_trip_1, cast(amt_trip_0 as varchar) as amt_trip_0, cat_trip_0
+    from {{ ref('trips') }}"""
 WINDOW = "over (partition by id_trip_0 order by dt_trip_0"
 RUNNING = f"{WINDOW} rows unbounded preceding)"
 
@@ -43,8 +46,8 @@ WORKS = {
     ),
     "summarize": (
         "{{ vocab.summarize(ref('trips'), by=['dt_trip_0', 'cat_trip_0']) }}",
-        """select dt_trip_0, cat_trip_0, sum(n_trip_0)::bigint, sum(n_trip_1)::bigint, sum(ind_trip_2)::bigint,
-        avg(ind_trip_2), sum(amt_trip_0) from trips group by 1, 2""",
+        """select dt_trip_0, cat_trip_0, sum(n_trip_0)::bigint, sum(n_trip_1)::bigint,
+        sum(ind_trip_2)::bigint, avg(ind_trip_2), sum(amt_trip_0) from trips group by 1, 2""",
     ),
     "apply": (
         "{{ vocab.apply(ref('trips'), 'features') }}",
@@ -59,10 +62,13 @@ models:
     data_tests:
       - vocab.over_time:
           name: over_time
-          arguments: {entity: id_trip_0, time: dt_trip_0, period: day, never_decrease: {with_term: n}, never_change: [cat_trip_0]}
+          arguments: {entity: id_trip_0, time: dt_trip_0, period: day,
+            never_decrease: {with_term: n}, never_change: [cat_trip_0]}
 """
-OVER_TIME_BY_HAND = f"""select count_if(dt_trip_0 is null), count_if(dt_trip_0 = before), count_if(dt_trip_0 - before > 1),
-    count_if(n_trip_0 < most_0), count_if(n_trip_1 < most_1), count_if(before is not null and cat_trip_0 is distinct from was)
+OVER_TIME_BY_HAND = f"""select count_if(dt_trip_0 is null), count_if(dt_trip_0 = before),
+    count_if(dt_trip_0 - before > 1),
+    count_if(n_trip_0 < most_0), count_if(n_trip_1 < most_1),
+    count_if(before is not null and cat_trip_0 is distinct from was)
     from (select *, lag(dt_trip_0) {WINDOW}) as before, lag(cat_trip_0) {WINDOW}) as was,
     max(n_trip_0) {RUNNING} as most_0, max(n_trip_1) {RUNNING} as most_1 from trips)"""
 

@@ -1,4 +1,4 @@
-"""Warehouses that cannot run here: their real adapters render the conformance project, and sqlglot parses it."""
+"""For the cloud warehouses, their real adapters render the conformance project, and sqlglot parses it."""
 
 import json
 import subprocess
@@ -81,7 +81,8 @@ def rendered(request, tmp_path_factory):
     files = cases.files(dialect) | {
         "models/governed/wide.sql": "select 1",
         "models/out_types.sql": "select '{{ vocab.where('integer', ref('typed')) | join }}"
-        " {{ vocab.where('number', ref('typed')) | join }}', {{ vocab.across(vocab.ends_with('lower', ref('typed'))) }}",
+        " {{ vocab.where('number', ref('typed')) | join }}',"
+        " {{ vocab.across(vocab.ends_with('lower', ref('typed'))) }}",
         "columns.json": json.dumps(columns_of(dialect)),
     }
     files.pop("models/governed/nested.sql", None)

@@ -34,8 +34,10 @@ FILES = {
     "models/child.sql": SELECT % (("ref('parent')",) * 2),
     "models/from_source.sql": SELECT % (("source('raw', 'events')",) * 2),
     "models/chained.sql": "{% set cols = vocab.union(['x'], vocab.everything(ref('parent'))) %}"
-    "select {{ vocab.across(vocab.difference(vocab.relocate('other', cols), 'x')) }} from {{ ref('parent') }}",
-    "models/numbers.sql": "select {{ vocab.across(vocab.where('number', ref('parent'))) }} from {{ ref('parent') }}",
+    "select {{ vocab.across(vocab.difference(vocab.relocate('other', cols), 'x')) }}"
+    " from {{ ref('parent') }}",
+    "models/numbers.sql": "select {{ vocab.across(vocab.where('number', ref('parent'))) }}"
+    " from {{ ref('parent') }}",
     "models/schema.yml": """
         sources:
           - name: raw
@@ -49,8 +51,10 @@ FILES = {
             data_tests:
               - vocab.contract: {name: on_texts}
               - vocab.selection: {name: on_nothing, arguments: {columns: {starts_with: zz}, not_null: true}}
-              - vocab.selection: {arguments: {columns: [n_seats], sql: "{var} <> 1234567 and {var} <> 7654321 and {var} <> 1"}}
-              - vocab.selection: {arguments: {columns: [n_seats], sql: "{var} <> 1234567 and {var} <> 7654321 and {var} <> 2"}}
+              - vocab.selection:
+                  {arguments: {columns: [n_seats], sql: "{var} <> 1234567654321 and {var} <> 1"}}
+              - vocab.selection:
+                  {arguments: {columns: [n_seats], sql: "{var} <> 1234567654321 and {var} <> 2"}}
         unit_tests:
           - name: unit_ref
             model: child

@@ -27,7 +27,7 @@ select = click.option(
     "-s",
     multiple=True,
     callback=lambda _context, _option, values: [word for value in values for word in value.split()],
-    help="Only these: path:, tag:, package:, source: or a name, with globs. Repeatable.",
+    help="Only these tables: a name or, in dbt, path:, tag:, package: or source:. Takes globs; repeatable.",
 )
 
 

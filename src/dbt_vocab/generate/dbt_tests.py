@@ -5,6 +5,7 @@ from collections import Counter
 from dbt_vocab.errors import VocabError, suggest
 from dbt_vocab.generate.names import jinja_string, short_name, term_name
 from dbt_vocab.project.manifest import Manifest, Node
+from dbt_vocab.project.results import subject_of
 from dbt_vocab.vocabulary.model import Vocabulary
 from dbt_vocab.vocabulary.rules import Lookup
 
@@ -48,10 +49,9 @@ def _reference(node: Node) -> str:
 def _declared(manifest: Manifest) -> set[tuple[str, str]]:
     """The tests that users attached in YAML themselves, perhaps with a `where` that must not be defeated."""
     return {
-        (test["test_metadata"]["name"], test.get("attached_node") or parent)
+        (test["test_metadata"]["name"], subject_of(test))
         for test in manifest.tests
         if (test.get("test_metadata") or {}).get("namespace") == "vocab"
-        for parent in test["depends_on"]["nodes"][:1]
     }
 
 
