@@ -15,8 +15,9 @@ def demo(tmp_path_factory):
         "dbt_packages", "target", "logs", "*.duckdb", "package-lock.yml", ".vocab"
     )
     shutil.copytree(ROOT / "integration_tests", project.root, ignore=leftovers, dirs_exist_ok=True)
+    project.install_package().dbt("compile", code=0)  # As in a fresh clone, with no table yet.
     subprocess.run([sys.executable, project.root / "load_data.py"], check=True)
-    return project.install_package().dbt("build", code=0)
+    return project.dbt("build", code=0)
 
 
 def test_the_faults_of_the_raw_data_are_caught_in_staging(demo):

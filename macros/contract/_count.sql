@@ -2,11 +2,11 @@
   Count the rows that break each check, by the engine's plan (see docs/engines.md), and set its `n_failing`.
   Returns the number of rows of each source, where the plan came upon it.
 #}
-{% macro _count(checks, engine) %}
-  {% set known, plan = {}, engine['plan'] %}
+{% macro _count(checks, table) %}
+  {% set known, engine, plan = {}, table['engine'], table['engine']['plan'] %}
   {% for batch in vocab._batches(checks, engine) %}
     {% if plan == 'statistics' %}
-      {% set numbers = vocab._count_on_duckdb(batch) %}
+      {% set numbers = vocab._count_on_duckdb(batch, table['stored']) %}
     {% else %}
       {% set numbers = run_query(vocab._counts_sql(batch, plan == 'filter')).rows[0] | list %}
     {% endif %}
@@ -14,27 +14,6 @@
     {% for check, number in zip(batch, numbers[1:] | map('int')) if number %}{% do check.update({'n_failing': number}) %}{% endfor %}
   {% endfor %}
   {{ return(known) }}
-{% endmacro %}
-
-{# The number of rows, or '' if it would cost a scan, then each check's count. One text is cheaper for dbt to read than many columns. #}
-{% macro _count_on_duckdb(checks) %}
-  {% set source = checks[0]['source'] %}
-  {% set plan = run_query('explain (format json) select * from ' ~ source).rows[0][1] if checks[0]['separable'] else '' %}
-  {% set readers = modules.re.findall('"Function": "(\\w+)', plan) | map('lower') | list %}
-  {% set large = modules.re.search('Cardinality": "~?(\\d{7}|[2-9]\\d{5})', plan) %}
-  {% if not large or readers | reject('in', ['parquet_scan', 'read_parquet']) | list %}
-    {% set counts = checks | map(attribute='breaks') | join(' then 1 end), count(case when ') %}
-    {% set sql = 'count(*), count(case when ' ~ counts ~ ' then 1 end)) from ' ~ source %}
-  {% else %}
-    {% set counts = [] %}
-    {% for check in checks %}
-      {# The statistics of DuckDB's own tables do show NaN. #}
-      {% set trusted = not readers and check['rule'] in ['min', 'max'] %}
-      {% do counts.append('(select count(*) from ' ~ source ~ ' where ' ~ (check['breaks'] | replace('(not isfinite("', '(isnan("') if trusted else check['breaks']) ~ ')') %}
-    {% endfor %}
-    {% set sql = ("''" if 'JOIN' in plan or 'GROUP_BY' in plan else '(select count(*) from ' ~ source ~ ')') ~ ', ' ~ counts | join(', ') ~ ')' %}
-  {% endif %}
-  {{ return(run_query("select concat_ws(' ', 'n', " ~ sql).rows[0][0].split(' ')[1:]) }}
 {% endmacro %}
 
 {% macro _counts_sql(checks, filtered=false) -%}

@@ -12,7 +12,7 @@
     {{ return(vocab._plain_query(known, counted, engine)) }}
   {% endif %}
 
-  {% set rows = vocab._count(counted, engine).get(table['source']) %}
+  {% set rows = vocab._count(counted, table).get(table['source']) %}
   {% set findings = [] %}
   {% for check in checks if 'breaks' not in check or check['n_failing'] %}
     {% do findings.append({

@@ -15,7 +15,7 @@
       {% do checks.append({'column': name, 'rule': 'name', 'severity': vocabulary['name_severity'], 'message': vocabulary['name_problems'][problem]}) %}
     {% endif %}
 
-    {% set rules, unfit, groups = promised | rejectattr('id', 'in', excused) | list if excused else promised, [], {} %}
+    {% set rules, unfit, skipped, groups = promised | rejectattr('id', 'in', excused) | list if excused else promised, [], [], {} %}
     {% for rule in rules if rule['families'] is not none and not families | select('in', rule['families']) | list %}
       {% do unfit.append(rule) %}
     {% endfor %}
@@ -28,7 +28,7 @@
       {% set variants = rule['sql'][engine_name] if engine_name in rule['sql'] else rule['sql']['default'] %}
       {% set sql = variants['any'] if 'any' in variants else variants[families[0]] if families and families[0] in variants else none %}
       {% set mistyped = unfit and (rule in unfit or rule['id'] == 'sql') %}
-      {% if sql and not mistyped or rule['lookup'] %}
+      {% if (sql and not mistyped or rule['lookup']) and not column['in_array'] %}
         {% set only = column['present'] ~ (vocab._settled(rule['settling'], table) if rule['settling'] else '') %}
         {% set breaks = column['sql'].join(sql) ~ only if sql else only %}
         {% set key = rule['id'] ~ rule['severity'] %}
@@ -41,10 +41,12 @@
           {% do groups.update({key: check}) %}{% do checks.append(check) %}
         {% endif %}
       {% elif not (mistyped and worst) %}
-        {% set reason = 'the column is ' ~ column['type'] if mistyped else 'vocab has no SQL for it on this warehouse' %}
-        {% do checks.append({'column': name, 'rule': 'unchecked', 'severity': 'warn', 'message': rule['promise'] ~ ', but ' ~ reason}) %}
+        {% set reason = 'the column is ' ~ column['type'] if mistyped else 'the field is inside an array' if column['in_array']
+          else 'vocab has no SQL for it on this warehouse' %}
+        {% do skipped.append(rule['promise'] ~ ', but ' ~ reason) %}
       {% endif %}
     {% endfor %}
+    {% if skipped %}{% do checks.append({'column': name, 'rule': 'unchecked', 'severity': 'warn', 'message': skipped | join('; ')}) %}{% endif %}
   {% endfor %}
   {{ return(checks) }}
 {% endmacro %}
@@ -63,7 +65,7 @@
 
 {# A condition that leaves out young rows. With no column to date them by, all rows are checked. #}
 {% macro _settled(settling, table) %}
-  {% set times, named = table['columns'] | selectattr('families', 'in', [['date'], ['timestamp']]) | list, [] %}
+  {% set times, named = table['columns'] | selectattr('families', 'in', [['date'], ['timestamp']]) | rejectattr('in_array') | list, [] %}
   {% for regex in settling['row_time'] %}
     {% for column in times if modules.re.match(regex, column['name'] | lower) %}{% do named.append(column) %}{% endfor %}
   {% endfor %}

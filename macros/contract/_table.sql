@@ -1,10 +1,12 @@
-{# What a test needs to know of its subject. Each column is {name, last, sql, type, families, present}. #}
+{# What a test needs to know of its subject. Each column is {name, last, sql, type, families, present, in_array}. #}
 {% macro _table(subject) %}
   {% set engine, types, columns = vocab.engine(), vocab._type_table(), [] %}
   {% set node_id = vocab._subject_id(model) %}
   {% set skipped = types['snapshot_columns'] if node_id.startswith('snapshot.') else [] %}
   {% do vocab._add_columns(columns, vocab._columns(subject), none, skipped, engine, types) %}
-  {{ return({'id': node_id, 'label': vocab._label(node_id), 'source': subject | string, 'columns': columns, 'engine': engine}) }}
+  {% set node = graph.nodes.get(node_id) if execute and graph.nodes and subject is not string else none %}
+  {% set stored = node and node['config']['materialized'] in ['table', 'incremental', 'seed', 'snapshot'] %}
+  {{ return({'id': node_id, 'stored': stored, 'label': vocab._label(node_id), 'source': subject | string, 'columns': columns, 'engine': engine}) }}
 {% endmacro %}
 
 {# The node that a test is about. dbt lists a test's sources before its refs, and each in the order of the calls. #}
@@ -38,18 +40,20 @@
       'name': parent['name'] ~ '.' ~ name if parent else name, 'last': name,
       'sql': parent['sql'] ~ '.' ~ quoted if parent else quoted,
       'type': data_type, 'families': families[data_type],
-      'present': ' and ' ~ parent['sql'] ~ ' is not null' if parent else ''} %}
+      'present': ' and ' ~ parent['sql'] ~ ' is not null' if parent else '',
+      'in_array': parent and (parent['in_array'] or parent['families'] == ['array'])} %}
     {% do columns.append(column) %}
-    {% if column['families'] == ['struct'] %}
+    {% if column['families'] in [['struct'], ['array']] %}
       {% do vocab._add_columns(columns, vocab._struct_fields(data_type, types), column, [], engine, types) %}
     {% endif %}
   {% endfor %}
 {% endmacro %}
 
-{# The [name, type] of each direct field of a struct type. As families.struct_fields does. #}
+{# The [name, type] of each direct field of a struct, or of the structs in an array. As families.struct_fields does. #}
 {% macro _struct_fields(data_type, types) %}
   {% set texts, fields, at = [[]], [], namespace(depth=0) %}
-  {% for token in modules.re.findall(types['token'], data_type) %}
+  {% set struct = modules.re.match(types['struct'], data_type) %}
+  {% for token in modules.re.findall(types['token'], struct.group(1) if struct else '') %}
     {% set at.depth = at.depth - (1 if token in ')>' else 0) %}
     {% if at.depth == 1 and token == ',' %}{% do texts.append([]) %}
     {% elif at.depth > 0 %}{% do texts[-1].append(token) %}{% endif %}

@@ -13,7 +13,7 @@
   {% set must_exist = model.resource_type == 'test' and vocab._running() %}
   {% if not must_exist and not load_relation(relation) %}{{ return(vocab.default__column_types(relation)) }}{% endif %}
   {% set query = 'select to_json(list([column_name, column_type])) from (describe ' ~ relation.render() ~ ')' %}
-  {{ return(fromjson(run_query(query).rows[0][0])) }}
+  {{ return(fromjson(adapter.execute(query, fetch=true)[1].rows[0][0])) }}
 {% endmacro %}
 
 {# dtype lacks the scale of a NUMBER. A name that really is lower case is noted, so that _fill does not fold it. #}

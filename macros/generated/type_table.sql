@@ -50,6 +50,7 @@
   "is_character": ["string"],
   "is_numeric": ["decimal"]
 },
+"struct": "(?i)^\\s*(?:(?:array|list)\\s*[<(]\\s*)*((?:struct|row)\\s*[<(][\\s\\S]*)",
 "token": "\"(?:[^\"]|\"\")*\"|`(?:[^`]|``)*`|'(?:[^']|'')*'|[(<>),]|[^\"`'(<>),]+",
 "field": "^\\s*(?:[\"`]((?:[^\"`]|\"\"|``)*)[\"`]|([^\\s:]+))[\\s:]*([\\s\\S]*)",
 "snapshot_columns": ["dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to", "dbt_is_deleted"]

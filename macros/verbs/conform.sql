@@ -20,7 +20,7 @@
   {# A view casts nothing until it is read, so its faults are looked for now. #}
   {% if vocab._running() and model.resource_type == 'model' and model.config.materialized in ['view', 'ephemeral'] %}
     {% set checks, faults = vocab._conform_checks(table, plans), [] %}
-    {% do vocab._count(checks, engine) %}
+    {% do vocab._count(checks, table) %}
     {% for check in checks if check['n_failing'] %}
       {% do faults.append(check['column'] ~ ' ' ~ check['message'] ~ ', in ' ~ check['n_failing'] ~ ' of its rows:\n    select * from ' ~ relation ~ ' where ' ~ check['breaks']) %}
     {% endfor %}

@@ -97,7 +97,9 @@ def files(adapter):
         "trino": "cast(row(-1, 'x', row(2.0)) as row(n_in int, ind_in varchar, deep row(prop_x double)))",
     }
     if adapter in nested:
-        models["models/governed/nested.sql"] = f"select {nested[adapter]} as trip union all select null"
+        trips = f"(select {nested[adapter]} as trip union all select null) as t"
+        listed = "array(trip.deep)" if adapter == "spark" else "array[trip.deep]"
+        models["models/governed/nested.sql"] = f"select trip, {listed} as trips from {trips}"
     calls = [f"vocab.{call}" for call, _ in SELECTIONS] + [f"vocab.where('{f}', typed)" for f in FAMILIES]
     macro = f"{{% set c = {json.dumps(NAMES, ensure_ascii=False)} %}}{{{{ return([{', '.join(calls)}]) }}}}"
     return (
@@ -128,7 +130,9 @@ def tables(make):
             (3, 1, 1.5, 0.0, "CA\n", "10", "3", 1, 5, "2020-01-01", 1, 1),
             (3, 1, 0.5, 0.0, None, None, "3", 1, 6, "2020-01-01", 1, 1),
         ),
-        "governed/clean": make({"n_stop": "integer", "prop_late": "float"}, (0, None), (1, 1.0)),
+        "governed/clean": make(
+            {"n_stop": "integer", "val_tenth": "real", "val_tenth_2": "float"}, (0, None, None), (1, 0.1, 0.1)
+        ),
         "governed/nothing": make({"n_stop": "integer", "prop_late": "float"}, (0, 0.0), empty=True),
         "governed/warned": make({"val_speed": "float"}, (1048.0,), (3.0,)),
         "governed/generated": make(

@@ -95,4 +95,5 @@ def test_what_is_particular_to_the_engine(built):
             ("trip.ind_in", "type"): None,
             ("trip.ind_in", "values"): 1,
             ("trip.deep.prop_x", "max"): 1,
+            ("trips.prop_x", "unchecked"): None,
         }

@@ -140,3 +140,9 @@ def test_a_model_added_since_is_caught_by_the_guard_and_by_check(project):
     run = project.dbt("test", "-s", "vocab_guard", code=1)
     assert run.findings("vocab_guard") == {("added", "unchecked"): None}
     assert "added is governed but has no contract test. Run `vocab generate`." in run.output
+
+
+def test_models_outside_the_projects_folder_are_governed(tmp_path):
+    files = {"vocab.yml": "extends: stubs", "../shared/common.sql": "select 1 as n_a"}
+    project = DbtProject(tmp_path / "project", files, **{"model-paths": ["models", "../shared"]})
+    assert json.loads(project.vocab("generate", "--format", "json").stdout)["governed"] == ["common"]

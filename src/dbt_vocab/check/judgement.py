@@ -54,7 +54,7 @@ def judge_table(table: Table, vocabulary: Vocabulary, lookups: Lookups, show_row
     mistyped = {finding.column for finding in findings if finding.rule == "type"}
     tests = list(_text_tests(table, vocabulary))
     for check in value_checks(vocabulary, table.label, table.columns, ENGINE):
-        check = lookups.resolved(table, check)
+        check = check if check.column.in_array else lookups.resolved(table, check)
         if check.breaks:
             tests.append(_value_test(table, check, check.breaks))
         elif check.column.name not in mistyped or isinstance(check.rules[0], Lookup):
@@ -139,6 +139,8 @@ def _counts(table: Table, tests: list[_Test], unchecked: list[Unchecked]) -> dic
 
 
 def _why_not(check: Check) -> str:
+    if check.column.in_array:
+        return f"{_promises(check)}, but the field is inside an array"
     if isinstance(check.rules[0], Lookup):
         return f"{_promises(check)}, but that table is not among the paths, nor a seed of the dbt project"
     return f"{_promises(check)}, but the column is {check.column.data_type}"

@@ -66,6 +66,7 @@ def type_data() -> dict[str, Any]:
         "regex": "|".join(f"({regex})" for regex, _ in families.TYPE_TABLE),
         "families": [members for _, members in families.TYPE_TABLE],
         "spellings": spellings | {alias: spellings[family] for alias, family in aliases.items()},
+        "struct": families.STRUCT,
         "token": families.TYPE_TOKEN,
         "field": families.FIELD,
         "snapshot_columns": SNAPSHOT_COLUMNS,

@@ -78,7 +78,9 @@ def run_dbt(
     environment = os.environ | {"DO_NOT_TRACK": "1", "DBT_USE_COLORS": "false", "DBT_WRITE_JSON": "true"}
     if not project.profiles_dir and (project.root / "profiles.yml").is_file():
         options += ["--profiles-dir", str(project.root.resolve())]
-    with tempfile.TemporaryDirectory(prefix="vocab-") as folder:
+    with tempfile.TemporaryDirectory(prefix="vocab-") as temporary:
+        # As deep as the project itself, so that a path such as ../shared_models stays inside.
+        folder = str(Path(temporary, *project.root.resolve().parts[1:]))
         _mirror(project, Path(folder), overlay or {})
         result = subprocess.run(
             [program, *arguments, "--project-dir", folder, *options],
@@ -115,10 +117,16 @@ def _parsed_files(project: Project) -> Iterator[tuple[str, os.stat_result]]:
 def _mirror(project: Project, mirror: Path, overlay: Mapping[Path, str]) -> None:
     """Link the project into `mirror`, copying the folders that the overlay writes to."""
     root, written = project.root.resolve(), {path.parts[0] for path in overlay}
-    written &= {folder.parts[0] for folder in project.resource_folders if folder.parts} | {
-        path.name for path in overlay if len(path.parts) == 1
-    }
+    written &= {
+        folder.parts[0] for folder in project.resource_folders if folder.parts[:1] not in ((), ("..",))
+    } | {path.name for path in overlay if len(path.parts) == 1}
     installed = project.packages_dir.resolve()
+    mirror.mkdir(parents=True, exist_ok=True)
+    for folder in project.resource_folders:
+        if folder.parts[:1] == ("..",) and (root / folder).is_dir():
+            link = Path(os.path.normpath(mirror / folder))
+            link.parent.mkdir(parents=True, exist_ok=True)
+            _link((root / folder).resolve(), link)
     for entry in root.iterdir():
         if entry.name in written and entry.is_dir():
             shutil.copytree(entry, mirror / entry.name, ignore_dangling_symlinks=True)

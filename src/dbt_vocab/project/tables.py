@@ -7,7 +7,7 @@ from dbt_vocab.project.catalog import read_catalog
 from dbt_vocab.project.manifest import Node
 from dbt_vocab.project.settings import Project
 from dbt_vocab.vocabulary.contract import SNAPSHOT_COLUMNS, Column, with_fields
-from dbt_vocab.vocabulary.families import families_of
+from dbt_vocab.vocabulary.families import families_of, struct_fields
 
 
 class Table(NamedTuple):
@@ -33,7 +33,7 @@ def declared_columns(node: Node) -> dict[str, dict[str, Any]]:
 
 def as_columns(types: dict[str, str | None]) -> list[Column]:
     """A dotted name is a field only if what comes before the dot is a column that can have fields."""
-    if "." not in "".join(types) and ("struct",) not in map(families_of, types.values()):
+    if "." not in "".join(types) and not any(map(struct_fields, set(types.values()))):
         return [Column((name,), data_type or None) for name, data_type in types.items()]
     paths: dict[str, tuple[str, ...]] = {}
     for name in sorted(types, key=len):

@@ -20,6 +20,8 @@ class Column(NamedTuple):
     path: tuple[str, ...]
     """One name, or the names that lead to a field of a struct. The last is the one that is judged."""
     data_type: str | None = None
+    in_array: bool = False
+    """A field inside an array has a name and a type to judge, but no one value per row to check."""
 
     @property
     def name(self) -> str:
@@ -36,16 +38,17 @@ class Check(NamedTuple):
     column: Column
     rules: tuple[Rule, ...]
     breaks: str | None
-    """None if they cannot be checked on this table: the type does not allow it, or they are lookups."""
+    """None if they cannot be checked on this table: for its type, in an array, or as lookups."""
     proof: str | None
 
 
 def with_fields(columns: Iterable[Column]) -> Iterator[Column]:
-    """Each column, followed by its fields if it is a struct."""
+    """Each column, followed by its fields if it is a struct or an array of them."""
     for column in columns:
         yield column
         fields = struct_fields(column.data_type)
-        yield from with_fields(Column((*column.path, name), data_type) for name, data_type in fields)
+        inside = column.in_array or column.families == ("array",)
+        yield from with_fields(Column((*column.path, name), data_type, inside) for name, data_type in fields)
 
 
 def promised_rules(vocabulary: Vocabulary, model: str, column: Column) -> list[Rule]:
@@ -99,7 +102,7 @@ def value_checks(
 
 def row_time(settling: Settling, columns: Sequence[Column]) -> Column | None:
     """The column that dates a row. Without one no row is known to be young, so all are checked."""
-    times = [column for column in columns if column.families in (("date",), ("timestamp",))]
+    times = [c for c in columns if c.families in (("date",), ("timestamp",)) and not c.in_array]
     if not settling.row_time:
         return times[0] if len(times) == 1 else None
     named = (c for name in settling.row_time for c in times if re.match(whole(glob(name)), c.name.lower()))
@@ -122,7 +125,7 @@ def _check(column: Column, rules: list[Rule], columns: Sequence[Column], engine:
     quoted, breaks, proofs = column_sql(column, engine), [], []
     for rule in rules:
         sql = rule.sql(next(iter(column.families), ""), engine)
-        if sql is None:
+        if sql is None or column.in_array:
             return Check(column, tuple(rules), None, None)
         conditions = [sql.breaks.replace(COLUMN, quoted), *only_where(column, rule, columns, engine)]
         breaks.append(" and ".join(conditions))

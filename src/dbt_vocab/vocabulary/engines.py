@@ -35,6 +35,8 @@ class Engine(Struct, frozen=True, kw_only=True):
     )
     """Stops the query, in place of a value. Naming the column keeps the planner from doing so in advance."""
     is_nan: str = "{column} <> {column}"
+    float_literal: str = "{number}"
+    """Some engines widen a `real` to compare it with a number, and then 0.1 is above 0.1."""
     nan_families: tuple[str, ...] = ("float",)
     text_not_in: str = "{column} not in ({values})"
     """DuckDB has a spelling that it tries once per distinct text, not once per row."""
@@ -85,6 +87,7 @@ _SPARK = Engine(
     backslash_escapes=True,
     types={f: t for f, t in _TYPES.items() if f != "time"} | {"string": "string", "float": "double"},
     fail="raise_error({message})",
+    float_literal="'{number}'",
     group_mark="$",
     as_instant="cast({column} as timestamp)",
     is_nan="isnan({column})",
@@ -125,6 +128,7 @@ ENGINES: dict[str, Engine] = {
         is_nan="{column} = 'NaN'",
         nan_families=("float", "decimal"),
         regex_match="{column} ~ {regex}",
+        float_literal="'{number}'",
         plan="filter",
     ),
     "spark": _SPARK,
@@ -169,6 +173,7 @@ ENGINES: dict[str, Engine] = {
         regex_match="{column} ~ {regex} and regexp_substr({column}, {regex}) = {column}",
         whole_value="^({regex})$",
         posix_regex=True,
+        float_literal="'{number}'",
         now="getdate()",
         hours_before="dateadd(hour, -{hours}, {column})",
         rows="union",

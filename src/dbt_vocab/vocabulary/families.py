@@ -46,6 +46,8 @@ TYPE_TABLE: tuple[tuple[str, tuple[str, ...]], ...] = (
     (r"(?:struct|record|row)\b", ("struct",)),
 )
 
+# The struct in a type, which may be an array of them.
+STRUCT = r"(?i)^\s*(?:(?:array|list)\s*[<(]\s*)*((?:struct|row)\s*[<(][\s\S]*)"
 # One token of a nested type: a quoted name, a string, a bracket or comma, or a run of anything else.
 TYPE_TOKEN = r""""(?:[^"]|"")*"|`(?:[^`]|``)*`|'(?:[^']|'')*'|[(<>),]|[^"`'(<>),]+"""
 # A field of a struct, as its quoted name, its bare name and its type.
@@ -73,11 +75,12 @@ def in_words(families: tuple[str, ...]) -> str:
 
 
 def struct_fields(data_type: str | None) -> list[tuple[str, str]]:
-    """The name and type of each direct field of a struct type."""
-    if families_of(data_type) != ("struct",):
+    """The name and type of each direct field of a struct, or of the structs in an array."""
+    struct = re.match(STRUCT, data_type) if data_type and data_type[-1] in ")>]" else None
+    if struct is None:
         return []
     texts, depth = [""], 0
-    for token in re.findall(TYPE_TOKEN, data_type or ""):
+    for token in re.findall(TYPE_TOKEN, struct[1]):
         depth -= token in ")>"
         if depth == 1 and token == ",":
             texts.append("")

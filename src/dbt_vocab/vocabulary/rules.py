@@ -123,7 +123,10 @@ class Bound(Rule):
 
     def sql(self, family: str, engine: Engine) -> Sql:
         value = f"cast({COLUMN} as date)" if family == "timestamp" else COLUMN
-        beyond = f"{self.beyond} {literal(self.bound)}"
+        bound = literal(self.bound)
+        if family == "float" and "." in bound:
+            bound = engine.float_literal.format(number=bound)
+        beyond = f"{self.beyond} {bound}"
         breaks, proof = f"{value} {beyond}", f"not {self.id}({value}) {beyond}"
         if family in engine.nan_families:
             # Engines that prove from aggregates sort NaN above every number, so max() shows one.

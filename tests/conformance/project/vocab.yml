@@ -13,6 +13,7 @@ levels:
     state: {pattern: '[A-Z]{2}', lookup: {seed: states, column: cd_state}}
     odd: {values: ["it's", 'a\b', "{{var}} -- ;", 010]}
     even: {sql: "{{ var }} % 2 = 0 -- no odd ones"}
+    tenth: {min: 0.1, max: 0.1}
     modern: {min: 2000-01-01}
     speed: {max: 200, severity: warn}
     refund: {min: 0, settles_after: 30 days}
