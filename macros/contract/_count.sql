@@ -3,15 +3,20 @@
   Returns the number of rows of each source, where the plan came upon it.
 #}
 {% macro _count(checks, table) %}
-  {% set known, engine, plan = {}, table['engine'], table['engine']['plan'] %}
-  {% for batch in vocab._batches(checks, engine) %}
-    {% if plan == 'statistics' %}
-      {% set numbers = vocab._count_on_duckdb(batch, table['stored']) %}
-    {% else %}
-      {% set numbers = run_query(vocab._counts_sql(batch, plan == 'filter')).rows[0] | list %}
-    {% endif %}
-    {% if plan != 'filter' and numbers[0] != '' %}{% do known.update({batch[0]['source']: numbers[0] | int}) %}{% endif %}
-    {% for check, number in zip(batch, numbers[1:] | map('int')) if number %}{% do check.update({'n_failing': number}) %}{% endfor %}
+  {% set known, plan = {}, table['engine']['plan'] %}
+  {% set simple = checks | selectattr('simple') | list if plan == 'split' else [] %}
+  {% set groups = [simple, checks | rejectattr('simple') | list] if simple else [checks] %}
+  {% for group in groups %}
+    {% set filtered = plan == 'filter' or (simple and loop.first) %}
+    {% for batch in vocab._batches(group, table['engine']) %}
+      {% if plan == 'statistics' %}
+        {% set numbers = vocab._count_on_duckdb(batch, table['stored']) %}
+      {% else %}
+        {% set numbers = run_query(table['engine']['before_counts'] ~ vocab._counts_sql(batch, filtered)).rows[0] | list %}
+      {% endif %}
+      {% if not filtered and numbers[0] != '' %}{% do known.update({batch[0]['source']: numbers[0] | int}) %}{% endif %}
+      {% for check, number in zip(batch, numbers[1:] | map('int')) if number %}{% do check.update({'n_failing': number}) %}{% endfor %}
+    {% endfor %}
   {% endfor %}
   {{ return(known) }}
 {% endmacro %}
@@ -27,12 +32,16 @@
   {%- endif %}
 {%- endmacro %}
 
-{# Lists of checks that each fit in one query. A column's checks stay together, so it is read once. #}
+{# Lists of checks that each fit in one query. #}
 {% macro _batches(checks, engine) %}
-  {% set one_source = not checks or not checks | rejectattr('source', 'eq', checks[0]['source']) | list %}
-  {% if one_source and checks | length <= engine['max_checks'] and checks | map(attribute='breaks') | join | length <= engine['max_characters'] %}
-    {{ return([checks] if checks else []) }}
-  {% endif %}
+  {% if not checks %}{{ return([]) }}{% endif %}
+  {% set fits = checks | length <= engine['max_checks'] and checks | map(attribute='breaks') | join | length <= engine['max_characters'] %}
+  {% set one_source = not checks | rejectattr('source', 'eq', checks[0]['source']) | list %}
+  {{ return([checks] if fits and one_source else vocab._split_checks(checks, engine)) }}
+{% endmacro %}
+
+{# A column's checks stay together, so that it is read once. #}
+{% macro _split_checks(checks, engine) %}
   {% set batches, at = [[]], namespace(size=0, column=none) %}
   {% for check in checks %}
     {% set size = check['breaks'] | length %}

@@ -50,18 +50,9 @@
 
 {# The first line is for `vocab record`, which reads the findings from dbt's artifacts. #}
 {% macro _findings_sql(findings, engine, row_count=none, columns=[]) -%}
-  {%- set rows, noted, text = [], [], 'cast(null as ' ~ engine['types']['string'] ~ ')' -%}
-  {%- set brief = tojson(findings) | length > engine['max_characters'] -%}
-  {%- for finding in findings -%}
-    {%- set row = [] -%}
-    {%- for key in ['column_name', 'rule', 'severity', 'message', 'failing_rows_sql'] -%}
-      {%- do row.append(text if finding[key] is none or (brief and loop.index > 3) else vocab._literal(finding[key], engine)) -%}
-    {%- endfor -%}
-    {%- do rows.append(row[:2] + ['cast(' ~ (finding['n_failing'] or 'null') ~ ' as bigint)'] + row[2:]) -%}
-    {%- do noted.append([finding['column_name'], finding['rule'], finding['n_failing'], finding['severity'], '' if brief else finding['message']]) -%}
-  {%- endfor -%}
+  {%- set names, text = ['column_name', 'rule', 'n_failing', 'severity', 'message', 'failing_rows_sql'], 'cast(null as ' ~ engine['types']['string'] ~ ')' -%}
+  {%- set rows, noted = vocab._finding_rows(findings, text, engine) if findings else [[], []] -%}
   {%- set schema = zip(columns | map(attribute='name'), columns | map(attribute='type')) | map('list') | list -%}
-  {%- set names = ['column_name', 'rule', 'n_failing', 'severity', 'message', 'failing_rows_sql'] -%}
 -- vocab:findings {{ tojson({'rows': row_count, 'findings': noted, 'columns': schema}) | replace(';', '\\u003b') }}
 {% if rows -%}
 {{ vocab._rows_sql(names, rows, engine) }}
@@ -70,3 +61,17 @@ select {% for name in names %}{{ 'cast(null as bigint)' if name == 'n_failing' e
 from (select 1 as one) as vocab_findings where 1 = 0
 {%- endif %}
 {%- endmacro %}
+
+{# Each finding as SQL constants and as data. The long texts are left out if they would not fit in a statement. #}
+{% macro _finding_rows(findings, no_text, engine) %}
+  {% set rows, noted, brief = [], [], tojson(findings) | length > engine['max_characters'] %}
+  {% for finding in findings %}
+    {% set row = [] %}
+    {% for key in ['column_name', 'rule', 'severity', 'message', 'failing_rows_sql'] %}
+      {% do row.append(no_text if finding[key] is none or (brief and loop.index > 3) else vocab._literal(finding[key], engine)) %}
+    {% endfor %}
+    {% do rows.append(row[:2] + ['cast(' ~ (finding['n_failing'] or 'null') ~ ' as bigint)'] + row[2:]) %}
+    {% do noted.append([finding['column_name'], finding['rule'], finding['n_failing'], finding['severity'], '' if brief else finding['message']]) %}
+  {% endfor %}
+  {{ return([rows, noted]) }}
+{% endmacro %}

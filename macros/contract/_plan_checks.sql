@@ -1,54 +1,78 @@
 {#
   From [column, its rules, its name's problem] to checks, as vocabulary/contract.py does. A check is
   {column, rule, severity, message} and, unless it is already known to fail, `source` and `breaks` to count by.
+  dbt compiles a macro when it is first called, so what a clean table never needs has macros of its own.
 #}
 {% macro _plan_checks(table, duties, vocabulary) %}
-  {% set checks, engine_name, label = [], table['engine']['name'], table['label'] | lower %}
-  {% set excuses, baseline = [], vocabulary['baseline'].get(label, {}) %}
-  {% for excuse in vocabulary['excuses'] if modules.re.match(excuse[0], label) %}{% do excuses.append(excuse) %}{% endfor %}
-
+  {% set checks, engine_name = [], table['engine']['name'] %}
+  {% set excuses = vocab._excuses(table, vocabulary) if vocabulary['excuses'] or vocabulary['baseline'] else {} %}
   {% for column, promised, problem in duties %}
-    {% set name, families = column['name'], column['families'] %}
-    {% set excused = [] + baseline[name | lower] if name | lower in baseline else [] %}
-    {% for _, regex, ids in excuses if modules.re.match(regex, name | lower) %}{% do excused.extend(ids) %}{% endfor %}
-    {% if problem and 'name' not in excused %}
-      {% do checks.append({'column': name, 'rule': 'name', 'severity': vocabulary['name_severity'], 'message': vocabulary['name_problems'][problem]}) %}
-    {% endif %}
-
+    {% set name, families, excused = column['name'], column['families'], excuses.get(column['name'], []) %}
     {% set rules, unfit, skipped, groups = promised | rejectattr('id', 'in', excused) | list if excused else promised, [], [], {} %}
     {% for rule in rules if rule['families'] is not none and not families | select('in', rule['families']) | list %}
       {% do unfit.append(rule) %}
     {% endfor %}
-    {% set worst = unfit | sort(attribute='severity') | first if unfit and 'type' not in excused else none %}
-    {% if worst %}
-      {% do checks.append({'column': name, 'rule': 'type', 'severity': worst['severity'], 'message': 'is ' ~ column['type'] ~ ', but ' ~ worst['type_promise']}) %}
-    {% endif %}
+    {% if problem or unfit %}{% do checks.extend(vocab._judge(column, problem, unfit, excused, vocabulary)) %}{% endif %}
 
     {% for rule in rules if rule['id'] != 'type' %}
-      {% set variants = rule['sql'][engine_name] if engine_name in rule['sql'] else rule['sql']['default'] %}
-      {% set sql = variants['any'] if 'any' in variants else variants[families[0]] if families and families[0] in variants else none %}
-      {% set mistyped = unfit and (rule in unfit or rule['id'] == 'sql') %}
-      {% if (sql and not mistyped or rule['lookup']) and not column['in_array'] %}
-        {% set only = column['present'] ~ (vocab._settled(rule['settling'], table) if rule['settling'] else '') %}
-        {% set breaks = column['sql'].join(sql) ~ only if sql else only %}
+      {% set variants = rule['sql'][engine_name if engine_name in rule['sql'] else 'default'] %}
+      {% set sql = variants.get('any') or (families and variants.get(families[0])) %}
+      {% if not (sql or rule['lookup']) or column['in_array'] or (unfit and (rule in unfit or rule['id'] == 'sql')) %}
+        {% do skipped.append(rule) %}
+      {% else %}
+        {% set breaks = column['sql'].join(sql or []) ~ column['present'] ~ (vocab._settled(rule['settling'], table) if rule['settling'] else '') %}
         {% set key = rule['id'] ~ rule['severity'] %}
         {% if key in groups and sql %}
-          {% set check = groups[key] %}
-          {% do check.update({'breaks': check['breaks'] ~ ' or ' ~ breaks, 'message': check['message'] ~ '; ' ~ rule['promise']}) %}
+          {% do groups[key].update({'breaks': groups[key]['breaks'] ~ ' or ' ~ breaks, 'message': groups[key]['message'] ~ '; ' ~ rule['promise']}) %}
         {% else %}
-          {% set check = {'column': name, 'rule': rule['id'], 'severity': rule['severity'], 'message': rule['promise'],
-            'source': table['source'], 'breaks': breaks, 'separable': true, 'lookup': rule['lookup'], 'of': column} %}
-          {% do groups.update({key: check}) %}{% do checks.append(check) %}
+          {% do checks.append({'column': name, 'rule': rule['id'], 'severity': rule['severity'], 'message': rule['promise'],
+            'source': table['source'], 'breaks': breaks, 'lookup': rule['lookup'], 'of': column, 'separable': true,
+            'simple': rule['id'] == 'not_null' or (rule['id'] in ['min', 'max', 'values'] and families in [['integer'], ['date']])}) %}
+          {% do groups.update({key: checks[-1]}) %}
         {% endif %}
-      {% elif not (mistyped and worst) %}
-        {% set reason = 'the column is ' ~ column['type'] if mistyped else 'the field is inside an array' if column['in_array']
-          else 'vocab has no SQL for it on this warehouse' %}
-        {% do skipped.append(rule['promise'] ~ ', but ' ~ reason) %}
       {% endif %}
     {% endfor %}
-    {% if skipped %}{% do checks.append({'column': name, 'rule': 'unchecked', 'severity': 'warn', 'message': skipped | join('; ')}) %}{% endif %}
+    {% if skipped %}{% do checks.extend(vocab._unchecked(column, skipped, unfit, excused)) %}{% endif %}
   {% endfor %}
   {{ return(checks) }}
+{% endmacro %}
+
+{# The ids of the rules that exceptions and the baseline excuse, by column. #}
+{% macro _excuses(table, vocabulary) %}
+  {% set label, found, own = table['label'] | lower, {}, [] %}
+  {% set baseline = vocabulary['baseline'].get(label, {}) %}
+  {% for excuse in vocabulary['excuses'] if modules.re.match(excuse[0], label) %}{% do own.append(excuse) %}{% endfor %}
+  {% for name in (table['columns'] if own or baseline else []) | map(attribute='name') %}
+    {% do found.update({name: [] + baseline.get(name | lower, [])}) %}
+    {% for _, regex, ids in own if modules.re.match(regex, name | lower) %}{% do found.update({name: found[name] + ids}) %}{% endfor %}
+  {% endfor %}
+  {{ return(found) }}
+{% endmacro %}
+
+{# A column's `name` and `type` findings. #}
+{% macro _judge(column, problem, unfit, excused, vocabulary) %}
+  {% set found = [] %}
+  {% if problem and 'name' not in excused %}
+    {% do found.append({'column': column['name'], 'rule': 'name', 'severity': vocabulary['name_severity'], 'message': vocabulary['name_problems'][problem]}) %}
+  {% endif %}
+  {% if unfit and 'type' not in excused %}
+    {% set worst = unfit | sort(attribute='severity') | first %}
+    {% do found.append({'column': column['name'], 'rule': 'type', 'severity': worst['severity'], 'message': 'is ' ~ column['type'] ~ ', but ' ~ worst['type_promise']}) %}
+  {% endif %}
+  {{ return(found) }}
+{% endmacro %}
+
+{# A warning for the rules that cannot be checked, unless the column's `type` finding already tells why. #}
+{% macro _unchecked(column, rules, unfit, excused) %}
+  {% set messages = [] %}
+  {% for rule in rules %}
+    {% if not (unfit and (rule in unfit or rule['id'] == 'sql')) %}
+      {% do messages.append(rule['promise'] ~ ', but ' ~ ('the field is inside an array' if column['in_array'] else 'vocab has no SQL for it on this warehouse')) %}
+    {% elif 'type' in excused %}
+      {% do messages.append(rule['promise'] ~ ', but the column is ' ~ column['type']) %}
+    {% endif %}
+  {% endfor %}
+  {{ return([{'column': column['name'], 'rule': 'unchecked', 'severity': 'warn', 'message': messages | join('; ')}] if messages else []) }}
 {% endmacro %}
 
 {# The contract's checks for every column of the table. #}

@@ -24,6 +24,7 @@
   "as_instant": "{column}",
   "rows": "union",
   "plan": "scan",
+  "before_counts": "",
   "max_checks": 1000,
   "max_characters": 400000
 },
@@ -50,6 +51,7 @@
   "as_instant": "{column}",
   "rows": "values",
   "plan": "statistics",
+  "before_counts": "",
   "max_checks": 250,
   "max_characters": 400000
 },
@@ -76,6 +78,7 @@
   "as_instant": "{column}",
   "rows": "values",
   "plan": "filter",
+  "before_counts": "select set_config(name, 'off', true) from pg_settings where name = 'jit';\n",
   "max_checks": 1000,
   "max_characters": 400000
 },
@@ -101,7 +104,8 @@
   "hours_before": "{column} - interval '{hours}' hour",
   "as_instant": "cast({column} as timestamp)",
   "rows": "values",
-  "plan": "scan",
+  "plan": "split",
+  "before_counts": "",
   "max_checks": 1000,
   "max_characters": 400000
 },
@@ -128,6 +132,7 @@
   "as_instant": "cast({column} as timestamp)",
   "rows": "values",
   "plan": "scan",
+  "before_counts": "",
   "max_checks": 1000,
   "max_characters": 400000
 },
@@ -154,6 +159,7 @@
   "as_instant": "cast({column} as timestamp with time zone)",
   "rows": "values",
   "plan": "scan",
+  "before_counts": "",
   "max_checks": 250,
   "max_characters": 400000
 },
@@ -180,6 +186,7 @@
   "as_instant": "{column}",
   "rows": "values",
   "plan": "scan",
+  "before_counts": "",
   "max_checks": 1000,
   "max_characters": 400000
 },
@@ -206,6 +213,7 @@
   "as_instant": "cast({column} as timestamp)",
   "rows": "unnest",
   "plan": "scan",
+  "before_counts": "",
   "max_checks": 5000,
   "max_characters": 400000
 },
@@ -232,6 +240,7 @@
   "as_instant": "{column}",
   "rows": "union",
   "plan": "scan",
+  "before_counts": "",
   "max_checks": 1000,
   "max_characters": 400000
 }

@@ -14,7 +14,8 @@
       {%- set listed = vocab._column(vocab._table(seeds[name]), check['lookup']['column']) -%}
       {%- set keys = vocab._comparable(own, listed, table['engine']) -%}
       {%- do check.update({
-        'separable': false, 'source': vocab._with_match(model, keys[0], seeds[name], keys[1]),
+        'separable': false, 'simple': false,
+        'source': vocab._with_match(model, keys[0], seeds[name], keys[1]),
         'breaks': own['sql'] ~ ' is not null and vocab_key is null' ~ check['breaks']}) -%}
       {%- do checks.append(check) -%}
     {%- endfor -%}

@@ -9,18 +9,18 @@
 
   {% set real = vocab._real_relation(relation) if relation is string or relation.is_cte else relation %}
   {% set columns = vocab.column_types(real) if real else [] %}
-  {% if columns and note %}
-    {% do vocab._remember(note, tojson(columns)) %}
-  {% elif not columns %}
-    {% set name = (relation if relation is string else relation.identifier) | replace('__dbt__cte__', '') %}
-    {% set problem = 'the columns of ' ~ name ~ ' are not known. ' ~ (
-      'It has none in the warehouse (' ~ real.render() ~ '): build it first.' if real
-      else 'It is ephemeral: make it a view, or give the selector a list of names.') %}
-    {% do vocab._remember('guessing') %}
-    {% do vocab._fail(problem) %}
-    {% do log('vocab: ' ~ problem ~ ' Until then its compiled SQL lacks those columns.', info=true) %}
-  {% endif %}
+  {% if not columns %}{% do vocab._no_columns(relation, real) %}{% elif note %}{% do vocab._remember(note, tojson(columns)) %}{% endif %}
   {{ return(columns) }}
+{% endmacro %}
+
+{% macro _no_columns(relation, real) %}
+  {% set name = (relation if relation is string else relation.identifier) | replace('__dbt__cte__', '') %}
+  {% set problem = 'the columns of ' ~ name ~ ' are not known. ' ~ (
+    'It has none in the warehouse (' ~ real.render() ~ '): build it first.' if real
+    else 'It is ephemeral: make it a view, or give the selector a list of names.') %}
+  {% do vocab._remember('guessing') %}
+  {% do vocab._fail(problem) %}
+  {% do log('vocab: ' ~ problem ~ ' Until then its compiled SQL lacks those columns.', info=true) %}
 {% endmacro %}
 
 {# The table behind a filtered test's subquery or a unit test's fixture; none for an ephemeral model. #}

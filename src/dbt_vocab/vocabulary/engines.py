@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 COLUMN = "\x00"
 """Stands for the column in a SQL template. No user's text can hold it, so none is mistaken for it."""
@@ -52,8 +53,9 @@ class Engine(Struct, frozen=True, kw_only=True):
     as_instant: str = "{column}"
     rows: Literal["values", "unnest", "union"] = "values"
     """How a select of constant rows is written."""
-    plan: Literal["statistics", "filter", "scan"] = "scan"
+    plan: Literal["statistics", "filter", "split", "scan"] = "scan"
     """How broken rows are counted; see docs/engines.md."""
+    before_counts: str = ""
     max_checks: int = 1000
     """Checks per query, which keeps it inside the engine's limit on output columns."""
     max_characters: int = 400_000
@@ -130,8 +132,10 @@ ENGINES: dict[str, Engine] = {
         regex_match="{column} ~ {regex}",
         float_literal="'{number}'",
         plan="filter",
+        # Compiling a hundred aggregates that see next to no rows takes longer than it saves.
+        before_counts="select set_config(name, 'off', true) from pg_settings where name = 'jit';\n",
     ),
-    "spark": _SPARK,
+    "spark": replace(_SPARK, plan="split"),
     "databricks": _SPARK,
     "trino": Engine(
         types=_TYPES | {"timestamp": "timestamp(6)", "time": "time(6)"},

@@ -184,7 +184,9 @@ class Values(Rule):
         breaks = template.format(column=_comparable(family, engine), values=listed)
         whole = {int(value) for value in typed if value == int(value)} if family == "integer" else None
         if whole and len(whole) == max(whole) - min(whole) + 1:
-            return Sql(breaks, f"min({COLUMN}) >= {min(whole)} and max({COLUMN}) <= {max(whole)}")
+            low, high = min(whole), max(whole)  # As a range, engines can answer it from their statistics.
+            breaks = f"({COLUMN} < {low} or {COLUMN} > {high})"
+            return Sql(breaks, f"min({COLUMN}) >= {low} and max({COLUMN}) <= {high}")
         return Sql(breaks)
 
 
