@@ -93,7 +93,10 @@ def macro_families(root):
     (root / "models").mkdir(exist_ok=True)
     for name, sql in files.items():
         (root / "models" / f"{name}.sql").write_text(sql)
-    (root / "vocab.yml").write_text(f"{VOCABULARY}{RECIPE}applies_to: [bench_table]\n")
+    terms = VOCABULARY.replace(
+        "sum: n, avg", "avg"
+    )  # The sums of n_trip_0 and ind_trip_0 would share a name.
+    (root / "vocab.yml").write_text(f"{terms}{RECIPE}applies_to: [bench_table]\n")
     run([BIN / "vocab", "generate"], root, codes=(0,))
     run([BIN / "dbt", "run", "-s", "bench_table", "bench_seed"], root, codes=(0,))
     run([BIN / "dbt", "compile", "--threads", "1", "--quiet", "-s", "bench_*"], root, codes=(0,))
