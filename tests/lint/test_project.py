@@ -169,7 +169,8 @@ def test_github_annotations_have_paths_from_the_repositorys_root(shop, monkeypat
     assert vocab("lint", "-s", "unbuilt", "--format", "github").stdout.splitlines()[:2] == [
         "::error file=shop/models/marts/unbuilt.sql,line=1,title=vocab type::"
         '[type] unbuilt.is_gone is integer, but "is" promises boolean',
-        "::warning title=vocab::unchecked unbuilt: it is not in the catalog; run `dbt docs generate`",
+        "::warning title=vocab::unchecked unbuilt: it is not in the catalog; "
+        "build it, then run `dbt docs generate`",
     ]
 
 

@@ -19,10 +19,7 @@ def print_lint(report: "LintReport", output_format: str) -> None:
         return
     notes = output.unchecked_lines(report.unchecked)
     for entry in report.stale:
-        label, subject = (
-            click.style("stale", fg="yellow"),
-            ".".join(filter(None, (entry.model, entry.column))),
-        )
+        label, subject = click.style("stale", fg="yellow"), output.dotted(entry.model, entry.column)
         notes.append(f"{label} [{entry.rule}] {subject} is in the baseline, but is no finding now")
     if output_format == "github":
         lines = [*map(_annotation, report.findings)]
@@ -33,18 +30,11 @@ def print_lint(report: "LintReport", output_format: str) -> None:
 
 
 def _summary(report: "LintReport") -> str:
-    gaps = {item.model for item in report.unchecked}
-    noun = "new finding" if report.baselined else "finding"
-    parts = [f"{output.count(len(report.findings), noun)} in {output.count(report.checked, 'column')}"]
-    if report.baselined:
-        parts.append(f"{report.baselined:,} in the baseline")
+    more = [f"{report.baselined:,} in the baseline"] if report.baselined else []
     if report.stale:
-        parts.append(f"{len(report.stale):,} stale, which `vocab lint --update-baseline` drops")
-    if gaps:
-        parts.append(
-            f"{'the project' if '*' in gaps else output.count(len(gaps), 'table')} not fully checked"
-        )
-    return "; ".join(parts) + "."
+        more.append(f"{len(report.stale):,} stale, which `vocab lint --update-baseline` drops")
+    noun = "new finding" if report.baselined else "finding"
+    return output.summary(len(report.findings), report.checked, report.unchecked, *more, noun=noun)
 
 
 def _annotation(finding: "Finding") -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from dbt_vocab.errors import VocabError
+from dbt_vocab.errors import VocabError, suggest
 
 COULD_NOT_RUN = 2
 
@@ -23,6 +23,12 @@ class Commands(click.Group):
             return None
         command: click.Command = import_module(f"dbt_vocab.cli.commands.{cmd_name}").command
         return command
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        known = self.list_commands(ctx)
+        if args[0] not in known and not ctx.resilient_parsing:
+            ctx.fail(f'There is no command "{args[0]}". {suggest(args[0], known)}')
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -38,27 +38,47 @@ def output_format(*more: str) -> Callable[[Command], Command]:
     )
 
 
-def project(command: Command) -> Command:
-    """Add dbt's options, and pass them on as one `project`."""
+def output(text: str, kind: click.Path = FILE) -> Callable[[Command], Command]:
+    return click.option("--output", "-o", "output_path", type=kind, help=text)
 
-    def dbt_option(name: str, text: str, kind: Any = FOLDER) -> Callable[[Command], Command]:
-        variable = name.upper().replace("-", "_")
-        variables = [f"DBT_ENGINE_{variable}", f"DBT_{variable}"]
-        return click.option(f"--{name}", type=kind, envvar=variables, help=f"{text} [env: DBT_{variable}]")
 
-    @dbt_option("project-dir", "The dbt project. Default: this folder, or the nearest above it.")
-    @dbt_option("profiles-dir", "Where dbt finds profiles.yml.")
-    @dbt_option("target", "The dbt target.", str)
-    @dbt_option("target-path", "Where dbt writes its artifacts.")
+def _dbt_option(name: str, *aliases: str, text: str, kind: Any = FOLDER) -> Callable[[Command], Command]:
+    variable = name.upper().replace("-", "_")
+    variables = [f"DBT_ENGINE_{variable}", f"DBT_{variable}"]
+    return click.option(
+        f"--{name}", *aliases, type=kind, envvar=variables, help=f"{text} [env: DBT_{variable}]"
+    )
+
+
+def project_dir(command: Command) -> Command:
+    """Add --project-dir, and pass it on as a `project`, with any of dbt's other options."""
+
+    @_dbt_option(
+        "project-dir",
+        text="The dbt project. Default: this folder, or the nearest above it.",
+        kind=click.Path(exists=True, file_okay=False, path_type=Path),
+    )
     @wraps(command)
-    def with_project(project_dir: Any, profiles_dir: Any, target: Any, target_path: Any, **rest: Any) -> Any:
+    def with_project(project_dir: Path | None, **rest: Any) -> Any:
         from dbt_vocab.project.settings import Project
 
         above = (Path(*[".."] * height) for height in range(len(Path.cwd().parts)))
         root = project_dir or next((path for path in above if Project(path).exists), Path())
-        return command(project=Project(root, profiles_dir, target, target_path), **rest)
+        given = {name: rest.pop(name, None) for name in ("profiles_dir", "target", "target_path")}
+        return command(project=Project(root, **given), **rest)
 
     return with_project
+
+
+def project(command: Command) -> Command:
+    """For a command that reads dbt's artifacts, or calls dbt."""
+    for option in (
+        _dbt_option("target-path", text="Where dbt writes its artifacts."),
+        _dbt_option("target", "-t", text="The target to use if dbt has to be called.", kind=str),
+        _dbt_option("profiles-dir", text="Where dbt finds profiles.yml."),
+    ):
+        command = option(command)
+    return project_dir(command)
 
 
 def vocabulary_path(project: "Project", vocab_file: Path | None) -> Path:

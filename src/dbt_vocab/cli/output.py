@@ -22,6 +22,15 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def dotted(model: str | None, column: str | None) -> str:
+    return ".".join(filter(None, (model, column)))
+
+
+def first_few(names: list[str], shown: int = 8) -> str:
+    more = f" and {len(names) - shown:,} more (--format json lists all)" if len(names) > shown else ""
+    return ", ".join(names[:shown]) + more
+
+
 def print_report(report: "Report", output_format: str) -> None:
     if output_format == "json":
         print_json(report)
@@ -30,16 +39,19 @@ def print_report(report: "Report", output_format: str) -> None:
     click.echo("\n".join([*lines, summary(len(report.findings), report.checked, report.unchecked)]))
 
 
-def summary(n_findings: int, checked: int, unchecked: list["Unchecked"]) -> str:
-    gaps = len({item.model for item in unchecked})
-    ending = f"; {count(gaps, 'table')} not fully checked." if gaps else "."
-    return f"{count(n_findings, 'finding')} in {count(checked, 'column')}{ending}"
+def summary(
+    n_findings: int, checked: int, unchecked: list["Unchecked"], *more: str, noun: str = "finding"
+) -> str:
+    parts = [f"{count(n_findings, noun)} in {count(checked, 'column')}", *more]
+    if gaps := {item.model for item in unchecked}:
+        parts.append(f"{'the project' if '*' in gaps else count(len(gaps), 'table')} not fully checked")
+    return "; ".join(parts) + "."
 
 
 def finding_line(finding: "Finding") -> str:
     place = ":".join(str(part) for part in (finding.file, finding.line) if part)
     severity = click.style(finding.severity, fg="red" if finding.severity == "error" else "yellow")
-    subject = ".".join(filter(None, (finding.model, finding.column)))
+    subject = dotted(finding.model, finding.column)
     advice = f'. Did you mean "{finding.suggestion}"?' if finding.suggestion else ""
     return f"{place + ': ' if place else ''}{severity} [{finding.rule}] {subject} {finding.message}{advice}"
 
@@ -51,8 +63,5 @@ def unchecked_lines(unchecked: list["Unchecked"]) -> list[str]:
         by_reason.setdefault(item.reason, []).extend(
             [f"{item.model}.{c}" for c in item.columns] or [item.model]
         )
-    lines = []
-    for reason, names in by_reason.items():
-        more = f" and {len(names) - 8:,} more (--format json lists all)" if len(names) > 8 else ""
-        lines.append(f"{click.style('unchecked', fg='yellow')} {', '.join(names[:8])}{more}: {reason}")
-    return lines
+    label = click.style("unchecked", fg="yellow")
+    return [f"{label} {first_few(names)}: {reason}" for reason, names in by_reason.items()]

@@ -11,12 +11,27 @@ from dbt_vocab.cli.options import Command
 def text_format(command: Command) -> Command:
     """Add the options, and pass them on as one `text_format`."""
 
-    @click.option("--encoding", metavar="NAME", help="Of a text file that is not UTF-8, such as cp1252.")
-    @click.option("--delimiter", metavar="CHAR", help='Between fields, or "tab". Default: from the file.')
-    @click.option("--header-line", type=click.IntRange(1), metavar="N", help="Default: below any title.")
+    @click.option(
+        "--encoding", metavar="NAME", help="The encoding, such as cp1252, of a file that is not UTF-8."
+    )
+    @click.option(
+        "--delimiter", metavar="CHAR", help='The mark between fields, or "tab". Default: from the file.'
+    )
+    @click.option(
+        "--header-line",
+        type=click.IntRange(1),
+        metavar="N",
+        help="The line of the column names. Default: below any title.",
+    )
     @click.option("--decimal", type=click.Choice(".,"), help="The decimal mark. Default: from the values.")
-    @click.option("--date-format", metavar="FORMAT", help="Such as %d/%m/%Y. Default: from the values.")
-    @click.option("--null", "nulls", multiple=True, metavar="WORD", help="Null in every column. Repeatable.")
+    @click.option(
+        "--date-format",
+        metavar="FORMAT",
+        help="How dates are written, such as %d/%m/%Y. Default: from the values.",
+    )
+    @click.option(
+        "--null", "nulls", multiple=True, metavar="WORD", help="A word that means null. Repeatable."
+    )
     @wraps(command)
     def with_text_format(nulls: tuple[str, ...], **rest: Any) -> Any:
         from dbt_vocab.check import TextFormat

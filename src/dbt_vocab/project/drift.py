@@ -10,7 +10,7 @@ from dbt_vocab.errors import VocabError
 from dbt_vocab.project import package
 from dbt_vocab.project.artifacts import read_artifact
 from dbt_vocab.project.manifest import Manifest, Node
-from dbt_vocab.project.parse import OWN_FOLDER, current_manifest
+from dbt_vocab.project.parse import current_manifest, newest_manifest
 from dbt_vocab.project.settings import Project
 from dbt_vocab.project.tables import Table, tables_of
 
@@ -32,7 +32,7 @@ class Artifacts(NamedTuple):
         tables, changed = tables_of(self.project, nodes), _changed_since_catalog(self.project, self.manifest)
         return [
             table._replace(gap=STALE_CATALOG)
-            if table.node and table.node.id in changed and not table.gap and not _enforced(table.node)
+            if table.node and table.node.id in changed and not table.gap and not table.node.enforced
             else table
             for table in tables
         ]
@@ -47,8 +47,7 @@ def best_artifacts(project: Project, notify: Callable[[str], None]) -> Artifacts
     try:
         return Artifacts(project, current_manifest(project, notify), fresh=True)
     except VocabError as error:
-        paths = [project.target_dir / folder / "manifest.json" for folder in ("", OWN_FOLDER)]
-        newest = max(filter(Path.is_file, paths), key=lambda path: path.stat().st_mtime_ns, default=None)
+        newest = newest_manifest(project)
         if newest is None:
             raise
         manifest = Manifest.read(newest)
@@ -77,10 +76,6 @@ class SourceFiles:
         return root / path.replace("\\", "/")
 
 
-def _enforced(node: Node) -> bool:
-    return bool(((node.raw.get("config") or {}).get("contract") or {}).get("enforced"))
-
-
 def _changed_since_catalog(project: Project, manifest: Manifest) -> set[str]:
     """The ids of what changed, and of all that is built on it: `select *` passes a new column on."""
     catalog = project.target_dir / "catalog.json"
@@ -96,10 +91,8 @@ def _changed_since_catalog(project: Project, manifest: Manifest) -> set[str]:
     at_catalog, text_of = cache(lambda: _code_at_catalog(catalog, manifest)), cache(_text)
 
     def has_changed(key: str, item: dict[str, Any]) -> bool:
-        path, whole_file = (
-            files.path(item["package_name"], item["original_file_path"]),
-            key.startswith("model."),
-        )
+        path = files.path(item["package_name"], item["original_file_path"])
+        whole_file = key.startswith("model.")
         try:
             newer = path.stat().st_mtime_ns > written
         except OSError:  # Artifacts may come without the project's files.

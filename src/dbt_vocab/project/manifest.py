@@ -41,6 +41,11 @@ class Node:
     def ephemeral(self) -> bool:
         return bool((self.raw.get("config") or {}).get("materialized") == "ephemeral")
 
+    @property
+    def enforced(self) -> bool:
+        """Whether dbt holds it to a contract, so that its YAML lists every column."""
+        return bool(((self.raw.get("config") or {}).get("contract") or {}).get("enforced"))
+
     @cached_property
     def handles(self) -> list[str]:
         """What selectors match; see vocabulary.scope. A source is picked by `source:` or `tag:` alone."""

@@ -26,15 +26,18 @@ def current_manifest(
 
     `overlay` holds files, relative to the root, that dbt should see although they are not written yet.
     """
-    own = project.target_dir / OWN_FOLDER / "manifest.json"
-    written = [path for path in (project.target_dir / "manifest.json", own) if path.is_file()]
-    if written:
-        manifest = Manifest.read(max(written, key=lambda path: path.stat().st_mtime_ns))
-        if is_fresh(project, manifest):
-            return manifest
+    written = newest_manifest(project)
+    if written and is_fresh(project, manifest := Manifest.read(written)):
+        return manifest
     notify(f"The manifest is {'stale' if written else 'missing'}: running dbt parse.")
-    run_dbt(project, ["parse"], own.parent, overlay)
-    return Manifest.read(own)
+    run_dbt(project, ["parse"], project.target_dir / OWN_FOLDER, overlay)
+    return Manifest.read(project.target_dir / OWN_FOLDER / "manifest.json")
+
+
+def newest_manifest(project: Project) -> Path | None:
+    """That of the user's last dbt command, or of vocab's last parse."""
+    paths = (project.target_dir / folder / "manifest.json" for folder in ("", OWN_FOLDER))
+    return max(filter(Path.is_file, paths), key=lambda path: path.stat().st_mtime_ns, default=None)
 
 
 def is_fresh(project: Project, manifest: Manifest) -> bool:

@@ -56,9 +56,11 @@ def _table(node: Node, built: Mapping[str, str | None] | None, has_catalog: bool
     if node.kind == "snapshot":
         types = {name: kind for name, kind in types.items() if name.lower() not in SNAPSHOT_COLUMNS}
     gap = None
-    if not built and not ((node.raw.get("config") or {}).get("contract") or {}).get("enforced"):
+    if not built and not node.enforced:
         if node.ephemeral:
             gap = "it is ephemeral, so no catalog lists its columns"
+        elif has_catalog:
+            gap = "it is not in the catalog; build it, then run `dbt docs generate`"
         else:
-            gap = f"{'it is not in the' if has_catalog else 'there is no'} catalog; run `dbt docs generate`"
+            gap = "there is no catalog; run `dbt docs generate`"
     return Table(node.label, as_columns(types), node, gap)

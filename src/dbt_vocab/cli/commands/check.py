@@ -18,7 +18,7 @@ CLEAR_LINE = "\r\x1b[K"
 
 @click.command("check")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=click.Path())
-@click.option("--output", "-o", "output_file", type=options.FILE, help="Write the rows, typed, as Parquet.")
+@options.output("Write the rows, typed, to this Parquet file.")
 @click.option(
     "--show-rows",
     type=click.IntRange(0, 1000),
@@ -30,23 +30,24 @@ CLEAR_LINE = "\r\x1b[K"
 @text_options.text_format
 @options.vocab
 @options.output_format()
-@options.project
+@options.project_dir
 def command(
     project: "Project",
     paths: tuple[str, ...],
     vocab_file: Path | None,
-    output_file: Path | None,
+    output_path: Path | None,
     show_rows: int,
     select: list[str],
     output_format: str,
     text_format: "TextFormat",
 ) -> None:
-    """Check CSV, TSV, Parquet, JSON Lines and DuckDB files against the vocabulary. Needs no dbt.
+    """Check data files against the vocabulary, with no dbt.
 
-    In a file without types, each column's name decides its type.
+    It reads CSV, TSV, Parquet, JSON Lines and DuckDB files. In a file without types, each column's name
+    decides its type.
 
     \b
-    Example:
+    Examples:
       vocab check trips.csv --show-rows 3 --output trips.parquet
       vocab check "exports/**/*.parquet" warehouse.duckdb
     """
@@ -58,7 +59,7 @@ def command(
             options.load_vocabulary(project, vocab_file),
             select=select,
             show_rows=show_rows,
-            output=output_file,
+            output=output_path,
             text_format=text_format,
             project_dir=project.root if project.exists else None,
             progress=progress,
@@ -67,10 +68,10 @@ def command(
         for finding in report.findings:
             finding.message += "".join(_row_lines(finding))
     output.print_report(report, output_format)
-    if output_file:
+    if output_path:
         kept = [f.column or "" for f in report.findings if f.rule == "type" and getattr(f, "n_failing", None)]
         note = f", with {', '.join(kept)} left as text so that no value is lost" if kept else ""
-        output.progress(f"Wrote {output_file}{note}.")
+        output.progress(f"Wrote {output_path}{note}.")
     if report.failed:
         raise SystemExit(1)
 

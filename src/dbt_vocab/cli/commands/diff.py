@@ -15,7 +15,6 @@ _HEADINGS = {
     "meaning": "Changes a meaning",
     "deprecate": "Deprecates a term",
 }
-_SHOWN = 8
 
 
 @click.command("diff")
@@ -70,6 +69,5 @@ def _text(change: "Change", with_columns: bool) -> str:
     line = f"  {change.subject}{f' [{change.rule}]' if change.rule else ''} {change.message}"
     if not with_columns or (change.subject == "severity" and not change.columns):
         return line
-    names = [".".join(filter(None, (touched.model, touched.column))) for touched in change.columns]
-    more = f" and {len(names) - _SHOWN:,} more (--format json lists all)" if len(names) > _SHOWN else ""
-    return f"{line}\n    touches {', '.join(names[:_SHOWN]) or 'no column'}{more}"
+    names = [output.dotted(touched.model, touched.column) for touched in change.columns]
+    return f"{line}\n    touches {output.first_few(names) or 'no column'}"

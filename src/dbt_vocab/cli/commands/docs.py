@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 def command(
     project: "Project", vocab_file: Path | None, select: list[str], check: bool, output_format: str
 ) -> None:
-    """Describe each column in the project's YAML, from the terms in its name.
+    """Describe each column from the terms in its name.
 
-    What a person wrote or edited is kept. Generated text follows the vocabulary on the next run.
+    It writes to the project's YAML, and keeps what a person wrote or edited. Generated text follows the
+    vocabulary on the next run.
 
     \b
     Example:

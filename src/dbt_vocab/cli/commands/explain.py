@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.argument("name")
 @options.vocab
 @options.output_format()
-@options.project
+@options.project_dir
 def command(project: "Project", vocab_file: Path | None, name: str, output_format: str) -> None:
     """Print the parts of a name, their meanings and all its promises.
 

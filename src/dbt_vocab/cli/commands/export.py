@@ -15,15 +15,9 @@ if TYPE_CHECKING:
 
 
 @click.command("export")
-@click.argument("format_name", type=click.Choice(FORMATS, case_sensitive=False))
+@click.argument("format_name", metavar="TOOL", type=click.Choice(FORMATS, case_sensitive=False))
 @click.argument("file", type=options.FILE, required=False)
-@click.option(
-    "--output",
-    "-o",
-    "destination",
-    type=click.Path(path_type=Path),
-    help="A file or folder. Default: stdout.",
-)
+@options.output("The file or folder to write. Default: stdout.", click.Path(path_type=Path))
 @options.check
 @options.select
 @text_options.text_format
@@ -34,26 +28,27 @@ def command(
     project: "Project",
     format_name: str,
     file: Path | None,
-    destination: Path | None,
+    output_path: Path | None,
     check: bool,
     select: list[str],
     vocab_file: Path | None,
     output_format: str,
     text_format: "TextFormat",
 ) -> None:
-    """Write the promises of dbt models, or of a data FILE's columns, for another tool.
+    """Write a table's promises for another tool.
 
-    What the format cannot express is listed on stderr.
+    TOOL is dbt, great-expectations, json-schema, odcs or pandera. The tables are the governed models, or
+    those of a data FILE. What the tool cannot express is listed on stderr.
 
     \b
-    Example:
+    Examples:
       vocab export pandera --select fct_trips --output trips.yml
       vocab export odcs trips.parquet
     """
     from dbt_vocab.cli import writer
     from dbt_vocab.export.documents import export, only, placed
 
-    if check and not destination:
+    if check and not output_path:
         raise click.UsageError("--check compares with what an earlier run wrote. Name that with --output.")
     vocabulary = options.load_vocabulary(project, vocab_file)
     if file:
@@ -61,7 +56,7 @@ def command(
     else:
         tables, adapter = _models(project, vocabulary, select)
     result = export(format_name, vocabulary, tables, adapter, file)
-    files = placed(result.documents, destination) if destination else {}
+    files = placed(result.documents, output_path) if output_path else {}
     changed = writer.changes(files)
     if not check:
         writer.write(changed)
@@ -70,7 +65,7 @@ def command(
         output.print_json({**result._asdict(), "files": list(files), "changed": list(changed)})
     elif check:
         writer.print_diff(changed)
-    elif not destination:
+    elif not output_path:
         click.echo(only(result.documents), nl=False)
     for line in (*_unexported_lines(result.unexported), *output.unchecked_lines(result.unchecked)):
         output.progress(line)

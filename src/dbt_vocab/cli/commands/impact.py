@@ -20,13 +20,13 @@ if TYPE_CHECKING:
 @options.output_format()
 @options.project
 def command(project: "Project", subject: str | None, state: Path | None, output_format: str) -> None:
-    """Show what a column comes from, what depends on it, and which exposures and owners.
+    """Show what a column comes from and what depends on it.
 
-    MODEL may also be a seed, a snapshot or source:NAME.TABLE. If the compiled SQL is missing or stale,
-    dbt compiles it into a folder of vocab's own.
+    It names the exposures and their owners too. MODEL may also be a seed, a snapshot or source:NAME.TABLE.
+    If the compiled SQL is missing or stale, dbt compiles it into a folder of vocab's own.
 
     \b
-    Example:
+    Examples:
       vocab impact stg_trips.amt_fare
       vocab impact --state prod-artifacts > comment.md
     """

@@ -46,10 +46,17 @@ def command(
 
     path = options.vocabulary_path(project, vocab_file)
     if path.exists():
-        raise VocabError("a vocabulary is here already. Edit it, or name a new file with --vocab.", path)
+        advice = "Edit it, delete it to infer one anew, or name a new file with --vocab."
+        raise VocabError(f"a vocabulary is here already. {advice}", path)
     preset = preset and preset_named(preset)
     preset_alone = preset and not (columns_file or select or project.exists)
     tables, scope = ([], None) if preset_alone else gather(project, columns_file, select, output.progress)
+    types = (column.data_type for table in tables for column in table.columns)
+    if not (preset or columns_file or any(types)):
+        raise VocabError(
+            "no column's type is known, so there is nothing to infer promises from. "
+            "Build the models and run `dbt docs generate`, or start from --preset dbt_labs."
+        )
     name = columns_file.stem if columns_file else project.name if project.exists else path.stem
     result = draft(path, name, tables, scope, preset)
     writer.write({path: result.text})

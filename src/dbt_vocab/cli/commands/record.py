@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from dbt_vocab.cli import health_options, options, output
+from dbt_vocab.errors import VocabError
 
 if TYPE_CHECKING:
     from dbt_vocab.health.incidents import Incident
@@ -33,15 +34,15 @@ def command(
     vocab_file: Path | None,
     output_format: str,
 ) -> None:
-    """Add dbt's latest run to the history, and open or clear incidents.
+    """Add dbt's latest run to the history of incidents.
 
-    Run it after each dbt command that builds or tests, failed or not. It exits 0 whatever the run's result.
+    Run it after each dbt command that builds or tests, failed or not. It opens and clears incidents, and
+    exits 0 whatever the run's result.
 
     \b
     Example:
       dbt build; vocab record
     """
-    from dbt_vocab.errors import VocabError
     from dbt_vocab.health import alerts
     from dbt_vocab.health.history import DEFAULT_PATH, open_history
     from dbt_vocab.health.incidents import load_incidents

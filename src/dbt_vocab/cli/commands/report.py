@@ -10,19 +10,21 @@ if TYPE_CHECKING:
 
 
 @click.command("report")
-@click.option("--output", "-o", "page_file", type=options.FILE, help="Default: target/vocab/report.html.")
+@options.output("Where to write the page. Default: target/vocab/report.html.")
 @health_options.history
 @options.vocab
 @options.output_format()
 @options.project
 def command(
     project: "Project",
-    page_file: Path | None,
+    output_path: Path | None,
     history_file: Path | None,
     vocab_file: Path | None,
     output_format: str,
 ) -> None:
-    """Write the health page: incidents, exposures, trends and the dictionary, in one HTML file.
+    """Write the health page, as one HTML file.
+
+    It shows incidents, exposures, trends and the dictionary, from what `vocab record` kept.
 
     \b
     Example:
@@ -34,10 +36,8 @@ def command(
     from dbt_vocab.project.manifest import Manifest
     from dbt_vocab.project.parse import OWN_FOLDER, current_manifest
 
-    path, written = (
-        page_file or project.target_dir / OWN_FOLDER / "report.html",
-        project.target_dir / "manifest.json",
-    )
+    path = output_path or project.target_dir / OWN_FOLDER / "report.html"
+    written = project.target_dir / "manifest.json"
     with open_history(history_file or project.root / DEFAULT_PATH, read_only=True) as history:
         # The page is about what ran, so the run's manifest serves even if files have changed since.
         manifest = Manifest.read(written) if written.exists() else current_manifest(project, output.progress)
