@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from datetime import timedelta
 
 import duckdb
 import pytest
@@ -67,6 +68,35 @@ def test_records_at_once_lose_nothing_and_alert_once(runs, server):
 def test_the_file_is_in_the_storage_of_duckdb_1_0(runs):
     runs.dbt("build").record()
     assert int.from_bytes(runs.history.read_bytes()[12:20], "little") == 64
+
+
+def restore(runs, version):
+    runs.history.parent.mkdir(exist_ok=True)
+    runs.history.unlink(missing_ok=True)
+    with duckdb.connect(runs.history) as connection:
+        connection.execute((ROOT / "tests" / "health" / f"format_{version}.sql").read_text(encoding="utf-8"))
+
+
+def test_the_tables_change_only_with_the_format_version(runs):
+    layout = (
+        "select table_name, column_name, data_type, is_nullable from information_schema.columns "
+        "order by table_name, ordinal_position"
+    )
+    runs.dbt("build").record()
+    today = runs.query(layout)
+    restore(runs, history.FORMAT_VERSION)
+    assert runs.query(layout) == today
+
+
+@pytest.mark.parametrize("version", range(1, history.FORMAT_VERSION + 1))
+def test_a_history_of_each_format_goes_on_where_it_stopped(runs, server, version):
+    restore(runs, version)
+    runs.now += timedelta(days=1)
+    again = runs.dbt("build", NEGATIVE).record("--webhook", server.url)
+    assert (again["opened"], places(again["open"]), server.bodies) == ([], ["orders.qty min"], [])
+    assert "incident 1 at source:raw.orders.qty" in runs.page().read_text(encoding="utf-8")
+    runs.dbt("build").record("--webhook", server.url)
+    assert server.bodies == [{"text": "[shop] Incident 1 cleared: source:raw.orders.qty is mended."}]
 
 
 def test_the_docs_describe_every_table_and_column(runs):

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dbt_vocab.findings import Finding, Report, Unchecked
+from dbt_vocab.project.manifest import label_of
 from dbt_vocab.vocabulary.baseline import Entry, as_baseline, baseline_text, entries_of, read_baseline
 
 LINT = ("lint", "--columns", "columns.csv")
@@ -102,6 +103,35 @@ def test_a_broken_baseline_is_an_error_and_is_left_alone(folder, text):
     result = vocab(*LINT, "--update-baseline")
     assert (result.exit_code, BASELINE.read_text()) == (2, text)
     assert "Restore it from git" in result.stderr
+
+
+FORMAT_1 = """{
+  "format": 1,
+  "findings": {
+    "trips": {
+      "fare": ["name"],
+      "n_a b": ["name", "type"]
+    }
+  }
+}
+"""
+
+
+def test_a_file_of_format_1_is_read_and_written(folder, run):
+    """Users have committed such files. To write another text, raise the format, and go on reading this."""
+    folder("extends: stubs", "Trips,Fare,int; Trips,n_a b,text")
+    BASELINE.write_text(FORMAT_1)
+    result = run(*LINT)
+    assert (result.code, result.json["baselined"], result.stale) == (0, 3, [])
+    BASELINE.unlink()
+    run(*LINT, "--update-baseline")
+    assert BASELINE.read_text() == FORMAT_1
+
+
+def test_format_1_keeps_its_keys_for_sources_versions_and_whole_models():
+    labels = map(label_of, ["source.shop.raw.Trips", "model.shop.trips.v2"])
+    found = (Finding(rule="key", message="", model=label, column=None, severity="error") for label in labels)
+    assert as_baseline(map(Entry.of, found)) == {"source:raw.trips": {"": ["key"]}, "trips.v2": {"": ["key"]}}
 
 
 @given(st.sets(st.builds(Entry, st.text(max_size=5), st.text(max_size=5), st.sampled_from(["name", "min"]))))
