@@ -69,6 +69,12 @@ class Runs:
         return self
 
     def freshness(self, **statuses):
+        """The sources that are named gain limits, which they keep until the next parse."""
+        path = self.root / "target" / "manifest.json"
+        manifest = json.loads(path.read_text())
+        for name in statuses:
+            manifest["sources"][f"source.shop.raw.{name}"]["freshness"] = {"warn_after": {"count": 1}}
+        path.write_text(json.dumps(manifest))
         ages = {"pass": 3600, "warn": 86400, "error": 259200}
         results = [
             _result(f"source.shop.raw.{name}", status, max_loaded_at_time_ago_in_s=ages.get(status.lower()))

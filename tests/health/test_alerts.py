@@ -50,6 +50,12 @@ def test_a_bad_url_is_refused_unquoted_and_the_run_is_kept(runs, url):
     assert "this is no URL" in result.stderr and "s3cret" not in result.output
 
 
+def test_a_column_that_fails_twice_is_not_also_failing(runs, server):
+    runs.dbt("build", {"totals": ["n_items min", "n_items max"]}).record("--webhook", server.url)
+    [body] = server.bodies
+    assert "totals.n_items fails min" in body["text"] and "Also failing" not in body["text"]
+
+
 def test_a_new_webhook_hears_of_open_incidents_alone(runs, server):
     for failing in (NEGATIVE, {}, {"prices": ["amt_price max"]}):
         runs.dbt("build", failing).record()
@@ -61,6 +67,23 @@ def test_a_warning_that_turns_into_an_error_alerts_again(runs, server):
     for findings in ([], ["n_items max warn"], ["n_items max warn"], ["n_items max warn", "n_items min"]):
         runs.dbt("build", {"totals": findings}).record("--webhook", server.url)
     assert [line.rpartition(" ")[2] for line in headlines(server)] == ["warn)", "error)"]
+
+
+def test_an_incident_that_was_announced_and_then_merged_clears_when_it_is_mended(runs, server):
+    failing = {model: ["id_order not_null"] for model in ("stg_orders", "sales", "prices")}
+    runs.parse(sales=MODELS["sales"].replace("id_order", "-id_order as id_order"))
+    runs.parse(prices=MODELS["prices"].replace("id_order", "-id_order as id_order"))
+    runs.dbt("test", failing, only=["sales", "prices"]).record("--webhook", server.url)
+    for _ in range(2):
+        runs.dbt("test", failing).record("--webhook", server.url)
+    assert runs.query("select outcome from fct_incident order by incident_id") == [(None,), ("merged",)]
+    assert len(server.bodies) == 2
+    for _ in range(2):
+        runs.dbt("build").record("--webhook", server.url)
+    assert headlines(server)[2:] == [
+        "[shop] Incident 1 cleared: source:raw.orders.id is mended.",
+        "[shop] Incident 2 cleared: sales.id_order is mended.",
+    ]
 
 
 def test_many_alerts_go_as_one_digest_that_mentions_nobody(runs, server):

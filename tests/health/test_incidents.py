@@ -142,6 +142,18 @@ def test_an_old_run_that_is_recorded_late_clears_nothing(runs):
     assert (len(told["recorded"]), places(told["open"])) == (1, ["orders.qty min"])
 
 
+def test_an_exposure_stays_affected_when_a_later_run_lacks_the_sql_that_leads_to_it(runs):
+    failing = {"stg_orders": ["n_items min"], "sales": "skipped", "totals": "skipped"}
+    runs.dbt("build", failing).record()
+    path = runs.root / "target" / "manifest.json"
+    manifest = json.loads(path.read_text())
+    for name in ("sales", "totals", "prices"):
+        del manifest["nodes"][f"model.shop.{name}"]["compiled_code"]
+    path.write_text(json.dumps(manifest))
+    [incident] = runs.dbt("build", failing).record()["open"]
+    assert (incident["exposures"], incident["possible_exposures"]) == (["board"], ["price_list"])
+
+
 def test_a_stale_source_reaches_all_below_it(runs):
     [incident] = runs.freshness(orders="Error", shops="Pass").record()["opened"]
     assert (places([incident]), incident["exposures"]) == (["orders.* freshness"], ["board", "price_list"])
@@ -150,14 +162,17 @@ def test_a_stale_source_reaches_all_below_it(runs):
 
 
 def test_a_source_with_limits_and_no_freshness_result_is_unchecked(runs):
-    path = runs.root / "target" / "manifest.json"
-    manifest = json.loads(path.read_text())
-    for source in manifest["sources"].values():
-        source["freshness"] = {"warn_after": {"count": 1, "period": "day"}}
-    path.write_text(json.dumps(manifest))
-    assert [gap["model"] for gap in runs.freshness(orders="pass").record()["unchecked"]] == [
-        "source:raw.shops"
-    ]
+    runs.freshness(orders="pass", shops="pass").record()
+    [gap] = runs.freshness(orders="pass").record()["unchecked"]
+    assert gap["model"] == "source:raw.shops"
+
+
+def test_a_stale_source_whose_limits_are_taken_away_clears(runs):
+    runs.freshness(orders="error").record()
+    runs.parse()
+    [incident] = runs.dbt("build").record()["cleared"]
+    assert (places([incident]), incident["outcome"]) == (["orders.* freshness"], "removed")
+    assert "not fresh" not in runs.page().read_text(encoding="utf-8")
 
 
 def test_findings_come_from_the_compiled_file_where_the_results_lack_them(runs):

@@ -55,6 +55,14 @@ def test_a_source_that_has_always_been_late_makes_its_exposures_stale(runs):
     )
 
 
+def test_an_old_pass_does_not_stand_for_a_source_that_the_last_freshness_run_missed(runs):
+    runs.freshness(orders="pass", shops="pass").dbt("build").record()
+    runs.freshness(orders="pass").record()
+    text = section(runs, "exposures")
+    assert "board dashboard unchecked no current freshness result for source:raw.shops" in text
+    assert "price_list dashboard healthy" in text
+
+
 def test_the_longest_path_is_the_slowest_chain(runs):
     path = runs.dbt("run").root / "target" / "run_results.json"
     results = json.loads(path.read_text())

@@ -11,17 +11,26 @@ from urllib.parse import urlsplit
 from dbt_vocab.errors import VocabError
 from dbt_vocab.health.changes import Change, changes_of
 from dbt_vocab.health.history import History
-from dbt_vocab.health.incidents import MENDED, MERGED, Incident, load_incidents
+from dbt_vocab.health.incidents import MENDED, MERGED, REMOVED, Incident, load_incidents
+from dbt_vocab.health.wording import some
 
 TIMEOUT_SECONDS = 10
 MAX_POSTS = 5
 """More alerts than these at once go as one digest."""
 MAX_DIGEST_LINES = 40
+MAX_NAMES = 8
 
 _UNTOLD = """
 closed_at is null or incident_id in (
     select incident_id from fct_alert group by incident_id having not bool_or(event = 'cleared')
 )"""
+# A merged incident's failures go on in another. It is over, with this outcome, once they have ended there.
+_OUTCOMES_OF_MERGED = f"""
+select own.incident_id, if(bool_or(heir.outcome = '{MENDED}'), '{MENDED}', '{REMOVED}')
+from fct_incident_failure own join fct_incident_failure heir using (check_id, rule, began_at)
+where own.outcome = '{MERGED}' and own.column_name is not distinct from heir.column_name
+group by own.incident_id having count(heir.ended_at) = count(*)
+"""
 
 
 def check_url(url: str, option: str) -> None:
@@ -37,8 +46,7 @@ def check_url(url: str, option: str) -> None:
 
 def queue_alerts(history: History, project: str) -> None:
     told = set(history.rows("select incident_id, event from fct_alert"))
-    incidents = [incident for incident in load_incidents(history, _UNTOLD) if incident.outcome != MERGED]
-    events = [(incident, _event(incident, told)) for incident in incidents]
+    events = [(incident, _event(incident, told)) for incident in _untold(history)]
     due = [
         (incident, event) for incident, event in events if event and (incident.incident_id, event) not in told
     ]
@@ -72,6 +80,16 @@ def send_alerts(history: History, url: str) -> int:
     return len(waiting)
 
 
+def _untold(history: History) -> list[Incident]:
+    """The open incidents, and those that were announced and are now over."""
+    incidents = load_incidents(history, _UNTOLD)
+    merged = [incident for incident in incidents if incident.outcome == MERGED]
+    outcomes = dict(history.rows(_OUTCOMES_OF_MERGED)) if merged else {}
+    for incident in merged:
+        incident.outcome = outcomes.get(incident.incident_id, MERGED)
+    return [incident for incident in incidents if incident.outcome != MERGED]
+
+
 def _event(incident: Incident, told: set[tuple[int, str]]) -> str | None:
     """A warning that turns into an error is news; the reverse is not."""
     if incident.closed_at:
@@ -83,13 +101,16 @@ def _event(incident: Incident, told: set[tuple[int, str]]) -> str | None:
 
 def _opened(incident: Incident, changes: list[Change], owners: dict[str, str | None]) -> list[str]:
     def named(exposures: list[str]) -> str:
-        return _some([f"{name} ({owners[name]})" if owners.get(name) else name for name in exposures])
+        return some(
+            [f"{name} ({owners[name]})" if owners.get(name) else name for name in exposures], MAX_NAMES
+        )
 
-    first, *others = incident.ongoing
+    first = incident.ongoing[0]
+    _, *others = dict.fromkeys(failure.name for failure in incident.ongoing)
     facts = {
-        "Also failing": _some(list(dict.fromkeys(failure.name for failure in others))),
-        "Comes from": _some(incident.comes_from),
-        "Changed since the last good run": _some([change.summary for change in changes], "; "),
+        "Also failing": some(others, MAX_NAMES),
+        "Comes from": some(incident.comes_from, MAX_NAMES),
+        "Changed since the last good run": some([change.summary for change in changes], MAX_NAMES, "; "),
         "Exposures affected": named(incident.exposures) or ("" if incident.possible_exposures else "none"),
         "Perhaps affected": named(incident.possible_exposures),
     }
@@ -102,10 +123,6 @@ def _opened(incident: Incident, changes: list[Change], owners: dict[str, str | N
 def _cleared(incident: Incident) -> list[str]:
     how = "is mended" if incident.outcome == MENDED else "is no longer checked, as its check left the project"
     return [f"Incident {incident.incident_id} cleared: {incident.name} {how}."]
-
-
-def _some(items: list[str], separator: str = ", ") -> str:
-    return separator.join(items[:8]) + (f" and {len(items) - 8:,} more" if len(items) > 8 else "")
 
 
 def _digest(texts: list[str]) -> str:

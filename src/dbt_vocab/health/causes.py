@@ -1,13 +1,14 @@
 """Follow a failure along lineage: up to where it began, and down to whom it hurts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, cached_property
 
-from dbt_vocab.health.dimensions import all_tests, parents_of, row_of_test, vocab_kind
+from dbt_vocab.health.dimensions import all_tests, row_of_test, vocab_kind
 from dbt_vocab.health.incidents import Failure, Incident, Place
 from dbt_vocab.health.verdicts import BUILD, TEST_ERROR
-from dbt_vocab.lineage.graph import ColumnId, Influence, Lineage
+from dbt_vocab.lineage.graph import ColumnId, Lineage
 from dbt_vocab.lineage.impact import Impacts
+from dbt_vocab.lineage.nodes import parent_ids, reachable
 from dbt_vocab.project.manifest import Manifest, label_of
 
 NOT_ABOUT_DATA = ("name", "unchecked")
@@ -15,23 +16,12 @@ _OF_SINGLE_VALUES = ("not_null", "min", "max", "values", "pattern", "lookup", "s
 _BROKEN_BY_JOINS = ("not_null", "unique")
 
 
-def reachable(start: Iterable[str], links: dict[str, list[str]]) -> set[str]:
-    """The start, and all that the links lead to from it."""
-    queue = list(start)
-    seen = set(queue)
-    for key in queue:
-        new = [other for other in links.get(key, ()) if other not in seen]
-        seen.update(new)
-        queue += new
-    return seen
-
-
 class Causes:
     """Lineage is traced only once a column's failure needs it."""
 
     def __init__(self, manifest: Manifest, trace: Callable[[], Lineage]) -> None:
         self._manifest, self._trace = manifest, trace
-        self._parents = {key: parents_of(node.raw) for key, node in manifest.nodes.items()}
+        self._parents = {key: parent_ids(node.raw) for key, node in manifest.nodes.items()}
         self.ancestors = cache(lambda node: reachable([node], self._parents))
         self._made_from = cache(lambda column: {column, *self._lineage.upstream([column])})
 
@@ -63,7 +53,7 @@ class Causes:
             return False
         broken = ColumnId(cause.node_id, cause.column_name)
         carriers = {broken, *self._lineage.downstream([broken])}
-        used = (use.source for use in self._uses.get(node, ()))
+        used = (use.source for use in self._lineage.influences_on.get(node, ()))
         return any(column.node == node for column in carriers) or not carriers.isdisjoint(used)
 
     def origin(self, failure: Failure, edited: set[str], warnings: set[tuple[str, str | None, str]]) -> Place:
@@ -80,7 +70,7 @@ class Causes:
             if (
                 edges[0].kind not in steps
                 or column.node in edited
-                or self._is_unresolved(column)
+                or self._lineage.is_unresolved(column)
                 or (failure.rule == "not_null" and self._join_keys(column.node))
                 or ((*above, failure.rule) not in warnings and self._is_watched(above, failure.rule))
             ):
@@ -99,8 +89,10 @@ class Causes:
             return
         impact = self._impacts.of(place for place in places if place.column)
         crashed = {place.node for place in places if not place.column} & tables
+        # In a fresh checkout the skipped models have no SQL, which takes back nothing that was known.
+        hidden = {e.name for e in impact.reached if e.via == "unresolved"} & {*incident.exposures}
         incident.exposures = sorted(
-            {*impact.exposures, *self._impacts_of_tables.of(tables=crashed).exposures}
+            {*impact.exposures, *hidden, *self._impacts_of_tables.of(tables=crashed).exposures}
         )
         # A test may name an expression, which lineage does not know.
         traced = incident.column_name in self._lineage.columns.get(incident.node_id, ())
@@ -113,10 +105,7 @@ class Causes:
         incident.comes_from = sorted(f"{label_of(top.node)}.{top.column}" for top in tops)
 
     def _join_keys(self, node: str) -> list[ColumnId]:
-        return [use.source for use in self._uses.get(node, ()) if use.clause == "join"]
-
-    def _is_unresolved(self, column: ColumnId) -> bool:
-        return not self._unresolved.get(column.node, set()).isdisjoint([None, column.column])
+        return [use.source for use in self._lineage.influences_on.get(node, ()) if use.clause == "join"]
 
     def _is_watched(self, column: ColumnId, rule: str) -> bool:
         return not self._watched.isdisjoint([(column.node,), column, (*column, rule)])
@@ -132,20 +121,6 @@ class Causes:
     @cached_property
     def _impacts_of_tables(self) -> Impacts:
         return Impacts(self._manifest, Lineage({node: {} for node in self._parents}))
-
-    @cached_property
-    def _uses(self) -> dict[str, list[Influence]]:
-        uses: dict[str, list[Influence]] = {}
-        for use in self._lineage.influences:
-            uses.setdefault(use.node, []).append(use)
-        return uses
-
-    @cached_property
-    def _unresolved(self) -> dict[str, set[str | None]]:
-        columns: dict[str, set[str | None]] = {}
-        for gap in self._lineage.unresolved:
-            columns.setdefault(gap.node, set()).add(gap.column)
-        return columns
 
     @cached_property
     def _watched(self) -> set[tuple[str, ...]]:

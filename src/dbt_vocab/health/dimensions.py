@@ -4,6 +4,7 @@ from typing import Any
 
 from dbt_vocab.errors import VocabError
 from dbt_vocab.health.history import History, Row
+from dbt_vocab.lineage.nodes import parent_ids
 from dbt_vocab.project.compiled import macros_of
 from dbt_vocab.project.manifest import Manifest, Node
 from dbt_vocab.project.results import FRESHNESS, Run, is_vocab_test, subject_of
@@ -11,10 +12,6 @@ from dbt_vocab.project.results import FRESHNESS, Run, is_vocab_test, subject_of
 
 def all_tests(manifest: Manifest) -> dict[str, dict[str, Any]]:
     return {test["unique_id"]: test for test in manifest.tests} | (manifest.raw.get("unit_tests") or {})
-
-
-def parents_of(item: dict[str, Any]) -> list[str]:
-    return list(dict.fromkeys((item.get("depends_on") or {}).get("nodes") or []))
 
 
 def node_row(node: Node) -> Row:
@@ -26,7 +23,7 @@ def node_row(node: Node) -> Row:
         "path": node.path,
         "materialized": (node.raw.get("config") or {}).get("materialized"),
         "relation": node.raw.get("relation_name"),
-        "parents": parents_of(node.raw),
+        "parents": parent_ids(node.raw),
         "active": True,
     }
 
@@ -115,7 +112,7 @@ def code_of(node: Node, manifest: Manifest) -> str:
 
 def _tables_behind(exposure: dict[str, Any], manifest: Manifest) -> list[str]:
     """An exposure may read its tables through metrics and semantic models."""
-    found = parents_of(exposure)
+    found = parent_ids(exposure)
     for key in found:
         if key not in manifest.nodes:
             found += [p for p in (manifest.raw.get("parent_map") or {}).get(key) or [] if p not in found]

@@ -14,7 +14,8 @@ from dbt_vocab.health.incidents import MERGED, Incident
 from dbt_vocab.health.tracker import Tracker
 from dbt_vocab.health.verdicts import verdicts_of
 from dbt_vocab.lineage.graph import Lineage
-from dbt_vocab.project.manifest import Manifest, Node
+from dbt_vocab.lineage.nodes import has_freshness
+from dbt_vocab.project.manifest import Manifest
 from dbt_vocab.project.results import FRESHNESS, RUN_COMMANDS, Run, fill_in_options, read_runs
 from dbt_vocab.project.settings import Project
 
@@ -72,20 +73,18 @@ def _unmeasured(manifest: Manifest, run: Run) -> list[Unchecked]:
     return [
         Unchecked(node.label, "it has no freshness result, as it was not selected or its query crashed")
         for node in manifest.nodes.values()
-        if node.kind == "source" and node.id not in measured and _has_freshness(node)
+        if has_freshness(node) and node.id not in measured
     ]
-
-
-def _has_freshness(source: Node) -> bool:
-    limits = source.raw.get("freshness") or {}
-    return any((limits.get(key) or {}).get("count") is not None for key in ("warn_after", "error_after"))
 
 
 def _record_run(history: History, artifacts: Artifacts, run: Run) -> list[Incident]:
     project, manifest = artifacts.project, artifacts.manifest
     if run.command != FRESHNESS:
         check_environment(history, manifest, run)
-    if not history.rows("from dim_run where finished_at > ?", max(r.finished_at for r in artifacts.runs)):
+    latest = not history.rows(
+        "from dim_run where finished_at > ?", max(r.finished_at for r in artifacts.runs)
+    )
+    if latest:
         store_dimensions(history, manifest)
     verdicts = verdicts_of(project, manifest, run)
     store_run(history, project, manifest, run, verdicts)
@@ -94,5 +93,8 @@ def _record_run(history: History, artifacts: Artifacts, run: Run) -> list[Incide
     active = history.rows(
         "select test_id from dim_test where active union all select node_id from dim_node where active"
     )
+    unlimited = {
+        key for key, node in manifest.nodes.items() if node.kind == "source" and not has_freshness(node)
+    }
     tracker = Tracker(history, Causes(manifest, lambda: artifacts.lineage), run)
-    return tracker.apply(verdicts, {check for (check,) in active})
+    return tracker.apply(verdicts, {check for (check,) in active} - (unlimited if latest else set()))

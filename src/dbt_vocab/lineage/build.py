@@ -1,14 +1,13 @@
 """Trace a whole project, parents first."""
 
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 
 from msgspec.structs import replace
 
 from dbt_vocab.lineage.cache import Cache
 from dbt_vocab.lineage.graph import ColumnId, Edge, Influence, Lineage, Unresolved
-from dbt_vocab.lineage.jobs import Jobs, parents_of
+from dbt_vocab.lineage.jobs import Jobs
+from dbt_vocab.lineage.nodes import parents_of
 from dbt_vocab.lineage.trace import Trace
 from dbt_vocab.project.compiled import has_sql
 from dbt_vocab.project.manifest import Manifest, Node
@@ -25,29 +24,25 @@ def column_lineage(project: Project, manifest: Manifest) -> Lineage:
 def trace_project(jobs: Jobs, cache_name: str = "lineage") -> dict[str, Trace]:
     """Each node's trace by unique id, parents first."""
     traces: dict[str, Trace] = {}
-    with _collector_paused():
-        cache = Cache(jobs.project.target_dir / OWN_FOLDER / f"{cache_name}.cache")
-        for node in _parents_first(jobs.manifest):
-            if node.id in jobs.sql:
-                trace = cache.trace(jobs.job(node, traces))
-                if trace.foreign:
-                    trace = cache.trace(jobs.job(node, traces, trace.foreign))
-                traces[node.id] = _beside_warehouse(trace, node, jobs)
-            else:
-                traces[node.id] = _untraced(node, jobs)
-        cache.save()
+    cache = Cache(jobs.project.target_dir / OWN_FOLDER / f"{cache_name}.cache")
+    for node in _parents_first(jobs.manifest):
+        if node.id in jobs.sql:
+            trace = cache.trace(jobs.job(node, traces))
+            if trace.foreign:
+                trace = cache.trace(jobs.job(node, traces, trace.foreign))
+            traces[node.id] = _beside_warehouse(trace, node, jobs)
+        else:
+            traces[node.id] = _untraced(node, jobs)
+    cache.save()
     return traces
 
 
 def joined(traces: dict[str, Trace]) -> Lineage:
     lineage = Lineage({node: {name.lower(): name for name in t.columns} for node, t in traces.items()})
-    with _collector_paused():
-        for node, trace in traces.items():
-            lineage.edges += [
-                Edge(ColumnId(p, c), ColumnId(node, to), kind) for p, c, to, kind in trace.edges
-            ]
-            lineage.influences += [Influence(ColumnId(p, c), node, how) for p, c, how in trace.influences]
-            lineage.unresolved += [Unresolved(node, column, reason) for column, reason in trace.gaps]
+    for node, trace in traces.items():
+        lineage.edges += [Edge(ColumnId(p, c), ColumnId(node, to), kind) for p, c, to, kind in trace.edges]
+        lineage.influences += [Influence(ColumnId(p, c), node, how) for p, c, how in trace.influences]
+        lineage.unresolved += [Unresolved(node, column, reason) for column, reason in trace.gaps]
     read = [edge.source for edge in lineage.edges] + [each.source for each in lineage.influences]
     _add_implied(lineage, traces, read)
     return lineage
@@ -99,13 +94,3 @@ def _parents_first(manifest: Manifest) -> Iterator[Node]:
         elif node.id not in seen:
             seen.add(node.id)
             stack += [(node, True), *((parent, False) for parent in parents_of(manifest, node))]
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Spare the collector from walking the manifest again and again while many small objects are made."""
-    gc.freeze()
-    try:
-        yield
-    finally:
-        gc.unfreeze()

@@ -8,7 +8,8 @@ from msgspec import Struct, field
 from dbt_vocab.lineage.build import joined, trace_project
 from dbt_vocab.lineage.graph import ColumnId, Lineage
 from dbt_vocab.lineage.impact import Impact, Impacts
-from dbt_vocab.lineage.jobs import Jobs, parents_of
+from dbt_vocab.lineage.jobs import Jobs
+from dbt_vocab.lineage.nodes import parents_of
 from dbt_vocab.lineage.trace import Digests, Trace
 from dbt_vocab.project.compiled import macros_of
 from dbt_vocab.project.manifest import Manifest, Node

@@ -3,10 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 Kind = Literal["pass_through", "rename", "transformation", "aggregate"]
+"""From the least change of a value to the most."""
 Clause = Literal["join", "filter", "group", "sort"]
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 class ColumnId(NamedTuple):
@@ -57,6 +61,17 @@ class Lineage:
     def edges_from(self) -> dict[ColumnId, list[Edge]]:
         return _grouped(self.edges, lambda edge: edge.source)
 
+    @cached_property
+    def influences_on(self) -> dict[str, list[Influence]]:
+        return _grouped(self.influences, lambda use: use.node)
+
+    @cached_property
+    def unresolved_in(self) -> dict[str, list[Unresolved]]:
+        return _grouped(self.unresolved, lambda gap: gap.node)
+
+    def is_unresolved(self, column: ColumnId) -> bool:
+        return any(gap.column in (None, column.column) for gap in self.unresolved_in.get(column.node, ()))
+
     def upstream(self, columns: Iterable[ColumnId]) -> dict[ColumnId, Edge]:
         """Each column that these are made from, nearest first, with the edge that led to it."""
         return _walk(columns, self.edges_into, lambda edge: edge.source)
@@ -66,10 +81,10 @@ class Lineage:
         return _walk(columns, self.edges_from, lambda edge: edge.target)
 
 
-def _grouped(edges: list[Edge], end: Callable[[Edge], ColumnId]) -> dict[ColumnId, list[Edge]]:
-    groups: dict[ColumnId, list[Edge]] = {}
-    for edge in edges:
-        groups.setdefault(end(edge), []).append(edge)
+def _grouped(items: list[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
     return groups
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from dbt_vocab.errors import VocabError, suggest
 from dbt_vocab.lineage.graph import Clause, ColumnId, Kind, Lineage
+from dbt_vocab.lineage.nodes import parent_ids, reachable
 from dbt_vocab.project.manifest import Manifest, Node, label_of
 
 Via = Literal["values", "rows", "unresolved"]
@@ -94,8 +95,7 @@ def find_subject(manifest: Manifest, lineage: Lineage, text: str) -> Subject:
 def _check_column(lineage: Lineage, node: Node, column: str, text: str) -> None:
     """Where the table's columns are not all known, the answer lists that as unresolved instead."""
     known = lineage.columns[node.id]
-    doubted = any(gap.node == node.id and gap.column in (None, column) for gap in lineage.unresolved)
-    if column not in known and not doubted:
+    if column not in known and not lineage.is_unresolved(ColumnId(node.id, column)):
         raise VocabError(f'{node.label} has no known column "{column}". {suggest(column, known)}', text)
 
 
@@ -108,12 +108,16 @@ class Impacts:
         for group in ("nodes", "exposures", "metrics", "semantic_models", "saved_queries"):
             for key, item in (manifest.raw.get(group) or {}).items():
                 if item.get("resource_type") != "test":
-                    for parent in (item.get("depends_on") or {}).get("nodes") or []:
+                    for parent in parent_ids(item):
                         self._children.setdefault(parent, set()).add(key)
         # SQL can also name a table with no ref.
         links = {(edge.source.node, edge.target.node) for edge in lineage.edges}
         for parent, child in links | {(use.source.node, use.node) for use in lineage.influences}:
             self._children.setdefault(parent, set()).add(child)
+        self._consumers = {
+            key: {child for child in children if child not in manifest.nodes}
+            for key, children in self._children.items()
+        }
 
     def of(self, columns: Iterable[ColumnId] = (), tables: Collection[str] = ()) -> Impact:
         """`tables` are at stake whole: all their columns, and which rows they have."""
@@ -133,9 +137,9 @@ class Impacts:
         uses = [use for use in lineage.influences if use.source in carriers]
         reached = self._reached(
             {
-                "values": self._below(tables) | self._below(holders, through_tables=False),
-                "rows": self._below(use.node for use in uses),
-                "unresolved": self._below(gap.node for gap in gaps if gap.node in readers),
+                "values": reachable(tables, self._children) | reachable(holders, self._consumers),
+                "rows": reachable((use.node for use in uses), self._children),
+                "unresolved": reachable((gap.node for gap in gaps if gap.node in readers), self._children),
             }
         )
         edges = [edge for column in (*start, *above) for edge in lineage.edges_into.get(column, ())]
@@ -155,16 +159,6 @@ class Impacts:
     def _named(self, column: ColumnId) -> Column:
         spelled = self.lineage.columns.get(column.node, {}).get(column.column, column.column)
         return Column(label_of(column.node), spelled)
-
-    def _below(self, nodes: Iterable[str], through_tables: bool = True) -> set[str]:
-        queue = list(nodes)
-        found = set(queue)
-        for node in queue:
-            for child in self._children.get(node, set()) - found:
-                if through_tables or child not in self.manifest.nodes:
-                    found.add(child)
-                    queue.append(child)
-        return found
 
     def _reached(self, ways: dict[Via, set[str]]) -> list[Reached]:
         exposures = self.manifest.raw.get("exposures") or {}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
+from dbt_vocab.lineage.nodes import parents_of
 from dbt_vocab.lineage.trace import EPHEMERAL, Job, Parent, Trace
 from dbt_vocab.project.catalog import read_catalog
 from dbt_vocab.project.compiled import compiled_sql, macros_of
@@ -14,11 +15,6 @@ from dbt_vocab.project.settings import Project
 from dbt_vocab.project.tables import as_columns, declared_columns
 
 _TABLE_NAME = re.compile(r"""(?:"[^"]*"|`[^`]*`|\[[^]]*]|[^\s'("`\[])*""")
-
-
-def parents_of(manifest: Manifest, node: Node) -> list[Node]:
-    ids = (node.raw.get("depends_on") or {}).get("nodes") or []
-    return [manifest.nodes[key] for key in dict.fromkeys(ids) if key in manifest.nodes]
 
 
 class Jobs:

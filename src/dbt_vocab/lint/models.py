@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from dbt_vocab.findings import Finding
+from dbt_vocab.lineage.nodes import has_freshness
 from dbt_vocab.project.layers import layer_members
 from dbt_vocab.project.manifest import Manifest, Node
 from dbt_vocab.vocabulary.model import Vocabulary
@@ -99,12 +100,10 @@ def _key(columns: list[Any]) -> Key:
 
 
 def _freshness_problem(node: Node, adapter: str) -> str | None:
-    settings = {key: value for key, value in (node.raw.get("config") or {}).items() if value} | {
-        key: value for key, value in node.raw.items() if value
-    }
-    freshness = settings.get("freshness") or {}
-    if all((freshness.get(limit) or {}).get("count") is None for limit in ("warn_after", "error_after")):
+    if not has_freshness(node):
         return "has no freshness check"
-    if adapter in _PLAIN_DATABASES and not {"loaded_at_field", "loaded_at_query"} & set(settings):
+    places = (node.raw, node.raw.get("config") or {})
+    dated = any(place.get(key) for place in places for key in ("loaded_at_field", "loaded_at_query"))
+    if adapter in _PLAIN_DATABASES and not dated:
         return f"has a freshness check that {adapter} cannot run without a loaded_at_field"
     return None

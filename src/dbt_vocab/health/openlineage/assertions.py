@@ -5,8 +5,9 @@ from typing import Any
 
 from openlineage.client.generated.data_quality_assertions_dataset import Assertion
 
-from dbt_vocab.health.dimensions import parents_of, row_of_test, vocab_kind
+from dbt_vocab.health.dimensions import row_of_test, vocab_kind
 from dbt_vocab.health.verdicts import Verdict
+from dbt_vocab.lineage.nodes import parent_ids
 from dbt_vocab.project.manifest import label_of
 from dbt_vocab.project.tables import as_columns
 from dbt_vocab.vocabulary.baseline import Entry, baseline_path, entries_of, read_baseline
@@ -25,7 +26,7 @@ class Assertions:
         """With the node that each is about."""
         # dbt-ol files a test under its last parent, and that node's facet must not lose it.
         last = max(
-            (key for key in parents_of(test) if not key.startswith("snapshot.")), default=verdict.node_id
+            (key for key in parent_ids(test) if not key.startswith("snapshot.")), default=verdict.node_id
         )
         yield from ((node, _of_test(verdict, test)) for node in dict.fromkeys((verdict.node_id, last)))
         for found in verdict.note.findings if verdict.note else ():

@@ -12,12 +12,12 @@ from openlineage.client import event_v2 as spec
 from openlineage.client.facet_v2 import data_quality_assertions_dataset as quality
 from openlineage.client.facet_v2 import job_type_job, processing_engine_run, set_producer
 
-from dbt_vocab.health.dimensions import parents_of
 from dbt_vocab.health.openlineage.assertions import Assertions
 from dbt_vocab.health.openlineage.facets import Facets
 from dbt_vocab.health.openlineage.names import dataset_name, dataset_namespace, job_name
 from dbt_vocab.health.record import Artifacts
 from dbt_vocab.health.verdicts import Verdict, verdicts_of
+from dbt_vocab.lineage.nodes import parents_of
 from dbt_vocab.project.manifest import Node
 from dbt_vocab.project.profile import Target
 from dbt_vocab.project.results import Run, in_utc
@@ -49,8 +49,9 @@ class Events:
                 yield from self._of_tests(self._manifest.nodes[key], pairs)
 
     def _of_build(self, node: Node, verdict: Verdict) -> Iterator[spec.RunEvent]:
-        keys = dict.fromkeys(key for each in self._facets.inlined(node) for key in parents_of(each.raw))
-        parents = [self._manifest.nodes[key] for key in keys if key in self._manifest.nodes]
+        parents = dict.fromkeys(
+            p for each in self._facets.inlined(node) for p in parents_of(self._manifest, each)
+        )
         inputs = [
             spec.InputDataset(self._namespace, dataset_name(p), facets=self._described(p)) for p in parents
         ]

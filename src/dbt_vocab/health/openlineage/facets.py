@@ -5,7 +5,7 @@ dbt-ol's does, or is left out.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
 import attr
 from openlineage.client.facet_v2 import DatasetFacet, schema_dataset, tags_dataset
@@ -15,14 +15,15 @@ from dbt_vocab.health.columns import known_columns
 from dbt_vocab.health.openlineage.names import dataset_name
 from dbt_vocab.health.record import Artifacts
 from dbt_vocab.health.verdicts import Verdict
-from dbt_vocab.lineage.graph import ColumnId, Influence, Kind
+from dbt_vocab.lineage.graph import ColumnId, Kind
+from dbt_vocab.lineage.nodes import parents_of
 from dbt_vocab.project.manifest import Node
 from dbt_vocab.project.tables import declared_columns
 from dbt_vocab.vocabulary.contract import promised_rules
 from dbt_vocab.vocabulary.model import Vocabulary
 from dbt_vocab.vocabulary.prose import promise_in_words
 
-_STRENGTHS: list[Kind] = ["pass_through", "rename", "transformation", "aggregate"]
+_STRENGTHS = get_args(Kind)
 _SUBTYPES = dict(zip(_STRENGTHS, ["IDENTITY", "IDENTITY", "TRANSFORMATION", "AGGREGATION"], strict=True))
 _CLAUSES = {"join": "JOIN", "filter": "FILTER", "group": "GROUP_BY", "sort": "SORT"}
 
@@ -37,18 +38,14 @@ class Facets:
     def __init__(
         self, artifacts: Artifacts, verdicts: list[Verdict], vocabulary: Vocabulary | None, namespace: str
     ) -> None:
-        self._nodes, self._lineage = artifacts.manifest.nodes, artifacts.lineage
+        self._manifest, self._lineage = artifacts.manifest, artifacts.lineage
         self._vocabulary, self._namespace = vocabulary, namespace
         self._governed = set(artifacts.manifest.governed(vocabulary)) if vocabulary else set()
-        self._gaps = {gap.node for gap in self._lineage.unresolved}
         seen = {v.node_id: dict(v.note.columns) for v in verdicts if v.note and v.note.columns}
-        self.columns = known_columns(artifacts.project, artifacts.manifest, self._lineage, seen)
-        self._uses: dict[str, list[Influence]] = {}
-        for use in self._lineage.influences:
-            self._uses.setdefault(use.node, []).append(use)
+        self._columns = known_columns(artifacts.project, artifacts.manifest, self._lineage, seen)
 
     def of_dataset(self, node: Node) -> dict[str, DatasetFacet]:
-        columns = self.columns[node.id]
+        columns = self._columns[node.id]
         texts = {name.lower(): entry.get("description") for name, entry in declared_columns(node).items()}
         fields = [
             schema_dataset.SchemaDatasetFacetFields(c.name, c.data_type, texts.get(c.name.lower()))
@@ -79,7 +76,7 @@ class Facets:
     def of_output(self, node: Node) -> dict[str, DatasetFacet]:
         """Lineage with a gap is left out, since it would replace lineage that may have none."""
         inlined = self.inlined(node)
-        if any(each.id in self._gaps for each in inlined):
+        if any(each.id in self._lineage.unresolved_in for each in inlined):
             return self.of_dataset(node)
         fields = {
             spelling: column_lineage.Fields(
@@ -93,7 +90,7 @@ class Facets:
         uses = dict.fromkeys(
             (source, use.clause)
             for each in inlined
-            for use in self._uses.get(each.id, ())
+            for use in self._lineage.influences_on.get(each.id, ())
             for source, _ in self._stored(use.source, "pass_through")
         )
         indirect = [self._input(source, "INDIRECT", _CLAUSES[clause]) for source, clause in uses]
@@ -105,8 +102,7 @@ class Facets:
         """The node, and the ephemeral models that are part of its SQL."""
         found = [node]
         for each in found:
-            parents = (self._nodes.get(key) for key in (each.raw.get("depends_on") or {}).get("nodes") or [])
-            found += [parent for parent in parents if parent and parent.ephemeral and parent not in found]
+            found += [p for p in parents_of(self._manifest, each) if p.ephemeral and p not in found]
         return found
 
     def _inputs(self, column: ColumnId, kind: Kind = "pass_through") -> dict[tuple[ColumnId, Kind], None]:
@@ -119,11 +115,13 @@ class Facets:
 
     def _stored(self, column: ColumnId, kind: Kind) -> Iterator[tuple[ColumnId, Kind]]:
         """An ephemeral model is no dataset, so its inputs stand in its place."""
-        yield from self._inputs(column, kind) if self._nodes[column.node].ephemeral else [(column, kind)]
+        yield from (
+            self._inputs(column, kind) if self._manifest.nodes[column.node].ephemeral else [(column, kind)]
+        )
 
     def _input(self, column: ColumnId, kind: str, subtype: str) -> column_lineage.InputField:
         spelling = self._lineage.columns[column.node].get(column.column, column.column)
         transformation = column_lineage.Transformation(kind, subtype)
         return column_lineage.InputField(
-            self._namespace, dataset_name(self._nodes[column.node]), spelling, [transformation]
+            self._namespace, dataset_name(self._manifest.nodes[column.node]), spelling, [transformation]
         )

@@ -1,10 +1,10 @@
 """The terms, the columns and their lineage, packed small for the page, and the coverage."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from dbt_vocab.health.columns import known_columns
-from dbt_vocab.lineage.graph import ColumnId, Lineage
+from dbt_vocab.lineage.graph import ColumnId, Kind, Lineage
 from dbt_vocab.project.manifest import Manifest, Node
 from dbt_vocab.project.settings import Project
 from dbt_vocab.project.tables import declared_columns
@@ -13,7 +13,7 @@ from dbt_vocab.vocabulary.descriptions import is_generated
 from dbt_vocab.vocabulary.model import Vocabulary
 from dbt_vocab.vocabulary.prose import promises_in_words
 
-KINDS = ["pass_through", "rename", "transformation", "aggregate"]
+KINDS = get_args(Kind)
 COVERAGE = ("promised", "named", "misnamed", "ungoverned")
 """A column makes a promise, or only fits a shape, or fits none, or lies outside `applies_to`."""
 

@@ -48,7 +48,11 @@ class Page(NamedTuple):
 def health_page(
     history: History, project: Project, manifest: Manifest, vocabulary: Vocabulary | None
 ) -> Page:
-    status, runs, shown = Status(history), trends.runs(history), load_incidents(history, _SHOWN)[::-1]
+    status, runs, shown = (
+        Status(history, manifest),
+        trends.runs(history),
+        load_incidents(history, _SHOWN)[::-1],
+    )
     ongoing = sorted((incident for incident in shown if not incident.closed_at), key=lambda i: i.severity)
     tested = {node: dict(zip(*schema, strict=True)) for node, *schema in history.rows(_TESTED_SCHEMAS)}
     lineage = column_lineage(project, manifest)
@@ -77,7 +81,7 @@ def health_page(
             coverage=coverage,
             covered=sum(coverage.values(), Counter[str]()),
             states=COVERAGE,
-            unresolved=sorted({label_of(gap.node) for gap in lineage.unresolved}),
+            unresolved=sorted(set(map(label_of, lineage.unresolved_in))),
             data=_script_json(data),
             plotly=_plotly(),
         )

@@ -5,10 +5,13 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from dbt_vocab.health.causes import reachable
 from dbt_vocab.health.history import History, Row
 from dbt_vocab.health.incidents import Incident
 from dbt_vocab.health.verdicts import CONCLUSIVE
+from dbt_vocab.health.wording import some
+from dbt_vocab.lineage.nodes import has_freshness, reachable
+from dbt_vocab.project.manifest import Manifest, label_of
+from dbt_vocab.project.results import FRESHNESS
 
 STATES = ("broken", "stale", "at risk", "unchecked", "healthy")
 """Of an exposure, worst first."""
@@ -38,8 +41,9 @@ _FINDINGS = f"""
 select fct_finding.* from fct_finding semi join ({_TESTS}) using (test_id, run_id)
 where severity = 'warn' order by all
 """
-_FRESHNESS = """
-select node_id, label, status, age_seconds, finished_at
+_FRESHNESS = f"""
+select node_id, label, status, age_seconds, finished_at,
+    finished_at = (select max(finished_at) from dim_run where command = '{FRESHNESS}') as is_latest
 from fct_freshness join dim_run using (run_id) join dim_node using (node_id) where active
 qualify row_number() over (partition by node_id order by finished_at desc) = 1
 order by status = 'pass', age_seconds desc nulls first, label
@@ -56,11 +60,12 @@ class Health(NamedTuple):
 
 
 class Status:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, manifest: Manifest) -> None:
         self.nodes = {node["node_id"]: node for node in history.records(_NODES)}
         self.tests = history.records(_TESTS)
         self.warnings = history.records(_FINDINGS)
-        self.freshness = history.records(_FRESHNESS)
+        self._limited = {key for key, node in manifest.nodes.items() if has_freshness(node)}
+        self.freshness = [row for row in history.records(_FRESHNESS) if row["node_id"] in self._limited]
         self.exposures = {row["name"]: row for row in history.records("from dim_exposure order by active")}
         self._parents = {
             key: [parent for parent in node["parents"] if parent in self.nodes]
@@ -110,7 +115,9 @@ class Status:
         sure = [incident for incident in incidents if exposure["name"] in incident.exposures]
         near = sure + [incident for incident in incidents if exposure["name"] in incident.possible_exposures]
         unbuilt = [node for node in above if node["status"] not in (None, "success", "no-op", "reused")]
-        old = [row["label"] for row in self.freshness if row["node_id"] in keys and row["status"] != "pass"]
+        sources = [row for row in self.freshness if row["node_id"] in keys]
+        old = [row["label"] for row in sources if row["status"] != "pass"]
+        unmeasured = (keys & self._limited) - {row["node_id"] for row in sources if row["is_latest"]}
         untested = [
             node
             for node in above
@@ -123,8 +130,8 @@ class Status:
             or _some(old, "not fresh: "),
             "at risk": _some([f"incident {i.incident_id} at {i.name}" for i in near]),
             "unchecked": _some([node["label"] for node in untested], "no test results for ")
-            if above
-            else "it depends on no table",
+            or _some(sorted(map(label_of, unmeasured)), "no current freshness result for ")
+            or ("" if above else "it depends on no table"),
             "healthy": "no incident reaches it",
         }
         state = next(state for state in STATES if reasons[state])
@@ -132,5 +139,4 @@ class Status:
 
 
 def _some(names: list[str], lead: str = "") -> str:
-    more = f" and {len(names) - 2:,} more" if len(names) > 2 else ""
-    return lead + ", ".join(names[:2]) + more if names else ""
+    return lead + some(names, 2) if names else ""
