@@ -12,12 +12,16 @@ MEGABYTE = 1024 * 1024
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
+    limit = limit_mb * MEGABYTE
     try:
-        if path.stat().st_size > limit_mb * MEGABYTE:
-            raise VocabError(f"the file is over the limit of {limit_mb} MB. Is it the right file?", path)
-        return path.read_bytes()
+        if path.stat().st_size <= limit:
+            with path.open("rb") as file:
+                content = file.read(-1 if path.is_file() else limit + 1)  # A pipe states no size.
+            if len(content) <= limit:
+                return content
     except OSError as error:
         raise VocabError(f"cannot read the file ({error.strerror}). Check the path.", path) from None
+    raise VocabError(f"the file is over the limit of {limit_mb} MB. Is it the right file?", path)
 
 
 def read_text(path: Path, limit_mb: int) -> str:

@@ -1,5 +1,6 @@
 """Parquet, DuckDB files and data frames."""
 
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from dbt_project import ROOT
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -132,3 +134,11 @@ def test_columns_of_a_file(folder):
         "Trips",
         ["VARCHAR", "BIGINT", "DOUBLE", "VARCHAR"],
     )
+
+
+def test_the_example_in_the_docs_runs(tmp_path, monkeypatch):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/check.md").read_text("utf-8"), re.DOTALL)
+    (tmp_path / "vocab.yml").write_text("extends: stubs")
+    monkeypatch.chdir(tmp_path)
+    exec(example, names := {})
+    assert names["report"].checked == 1

@@ -227,3 +227,8 @@ def test_any_name_and_text_come_back_as_given(name, text, flow):
     column = {"name": name, "description": text}
     edited, _ = edit(before, {(*COLUMNS, 0, "description"): text, (*COLUMNS, APPEND): [column]})
     assert yaml.safe_load(edited)["models"][0]["columns"] == [column, column]
+
+
+def test_bare_carriage_returns_stay():
+    text = "models:\r- name: a\r  columns:\r  - name: n_a\r"
+    assert Document(Path("a.yml"), text).edit(FIRST) == (text + '    description: "New text"\r', {})

@@ -1,12 +1,17 @@
 import json
+import re
+from pathlib import Path
 
 import jsonschema
 import pytest
 import yaml
 from dbt_project import ROOT
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from vocabularies import RIDES, from_text
 
 from dbt_vocab.errors import VocabError
+from dbt_vocab.vocabulary.families import struct_fields
 from dbt_vocab.vocabulary.load import PRESET_FOLDER, load
 
 MISTAKES = [
@@ -47,6 +52,8 @@ MISTAKES = [
     ),
     ("name: rides", "extends: vocab.yml", 'vocab.yml:2: "extends" makes a cycle: vocab.yml -> vocab.yml'),
     ("    trip", "\ttrip", "vocab.yml:13: not valid YAML"),
+    ("name: ", "name:\xa0", "no-break spaces"),
+    ("[CA, NY]", "[CA, !NY ]", 'vocab.yml:22: YAML drops "!NY" as a tag'),
 ]
 
 
@@ -97,12 +104,47 @@ def test_every_truncation_loads_or_gets_an_error():
         "a: &a [*a]",
         "a: " + "[" * 100 + "]" * 100,
         "a0: &a0 [x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}]\n" for i in range(60)),
+        f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 1000}]",
     ],
-    ids=["aliases", "recursion", "depth", "depth by aliases"],
+    ids=["aliases", "recursion", "depth", "depth by aliases", "aliases of a long text"],
 )
 def test_input_past_a_limit_is_refused(text):
     with pytest.raises(VocabError, match="over the limit"):
         from_text(text)
+
+
+def test_a_file_that_states_no_size_is_held_to_the_limit():
+    with pytest.raises(VocabError, match="over the limit of 5 MB"):
+        load(Path("/dev/zero"))
+
+
+def test_a_type_that_nests_past_the_limit_is_refused():
+    assert len(struct_fields("struct(a " * 100 + "int" + ")" * 100)) == 1
+    with pytest.raises(VocabError, match="over the limit of 100 levels"):
+        struct_fields("struct(a " * 5000 + "int" + ")" * 5000)
+
+
+WORDS = re.findall(r"[\w.]+|\s+|.", RIDES)
+ODD_WORDS = [
+    *"[]{}:,*+?&!|'\"#\n\t\0İ²",
+    "",
+    "null",
+    "nan",
+    "1e999",
+    "9" * 5000,
+    "2024-02-30",
+    "<<",
+    "extends",
+]
+
+
+@settings(max_examples=300)
+@given(st.dictionaries(st.integers(0, len(WORDS) - 1), st.sampled_from(ODD_WORDS + WORDS), max_size=3))
+def test_a_mutated_file_loads_or_gets_an_error_with_its_place(changes):
+    try:
+        assert from_text("".join(changes.get(index, word) for index, word in enumerate(WORDS))).shapes
+    except VocabError as error:
+        assert str(error).startswith("vocab.yml")
 
 
 def test_extends_overrides_key_by_key_and_keeps_inherited_rules(tmp_path):

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal, get_args
 
+from dbt_vocab.errors import VocabError
+
 Family = Literal[
     "integer",
     "decimal",
@@ -21,6 +23,7 @@ Family = Literal[
 ]
 FAMILIES: tuple[str, ...] = get_args(Family)
 NUMBERS = ("integer", "decimal", "float")
+MAX_TYPE_DEPTH = 100
 
 LABEL = "label"
 """Strings that are cast to text before they are compared: enums, UUIDs and padded characters."""
@@ -87,5 +90,9 @@ def struct_fields(data_type: str | None) -> list[tuple[str, str]]:
         elif depth > 0:
             texts[-1] += token
         depth += token in "(<"
+        if depth > MAX_TYPE_DEPTH:
+            raise VocabError(
+                f"the type is over the limit of {MAX_TYPE_DEPTH} levels. Flatten it.", f"{struct[1][:60]}..."
+            )
     fields = filter(None, (re.match(FIELD, text) for text in texts))
     return [(found[2] or found[1].replace('""', '"').replace("``", "`"), found[3]) for found in fields]

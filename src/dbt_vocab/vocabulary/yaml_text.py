@@ -8,6 +8,7 @@ from dbt_vocab.errors import VocabError
 
 MAX_DEPTH = 40
 MAX_VALUES = 500_000
+CHARACTERS_PER_VALUE = 100
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 Key = tuple[str | int, ...]
@@ -25,8 +26,8 @@ def compose(content: bytes | str, file: object) -> yaml.Node | None:
         start = error.context_mark
         context = f" ({error.context} from line {start.line + 1})" if error.context and start else ""
         raise VocabError(
-            f"not valid YAML: {error.problem}{context}. Indent with spaces, close each bracket, and put "
-            "'single quotes' around text that holds { } [ ] : # * or \\.",
+            f"not valid YAML: {error.problem}{context}. Use plain spaces (no tabs or no-break spaces), close "
+            "each bracket, and put 'single quotes' around text that holds { } [ ] : # * ` or \\.",
             f"{file}:{mark.line + 1 if mark else 1}",
         ) from None
     except yaml.YAMLError as error:
@@ -40,6 +41,8 @@ def read_typed(content: bytes | str, file: object) -> tuple[Any, Places]:
     places: Places = {(): f"{file}:1"}
 
     def read(node: yaml.Node, at: Key) -> Any:
+        if node.tag.startswith("!"):
+            raise VocabError(f'YAML drops "{node.tag}" as a tag. Put quotes around the text.', places[at])
         if isinstance(node, yaml.SequenceNode):
             for index, item in enumerate(node.value):
                 places[(*at, index)] = f"{file}:{item.start_mark.line + 1}"
@@ -86,7 +89,11 @@ def _measure(content: bytes | str, file: object) -> None:
     opened: list[list[Any]] = [[None, 0, 0]]
     count = 0
     for event in yaml.parse(content, _LOADER):
-        if isinstance(event, yaml.CollectionStartEvent):
+        if isinstance(event, yaml.ScalarEvent):
+            size = len(event.value) // CHARACTERS_PER_VALUE
+            anchored[event.anchor or ""] = (size, 0)
+            count += size
+        elif isinstance(event, yaml.CollectionStartEvent):
             anchored[event.anchor or ""] = (MAX_VALUES, 0)  # An alias inside its own anchor never ends.
             opened.append([event.anchor, count, len(opened)])
         elif isinstance(event, yaml.CollectionEndEvent):

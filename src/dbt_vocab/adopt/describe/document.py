@@ -33,6 +33,8 @@ APPEND = -1
 class Document:
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
+        self._bare_cr = "\r" in text and "\n" not in text
+        text = text.replace("\r", "\n") if self._bare_cr else text
         self._bom = BOM if text.startswith(BOM) else ""
         self._text = text.removeprefix(BOM)
         self._last_break = "" if text.endswith("\n") else "\r\n" if "\r\n" in text else "\n"
@@ -66,7 +68,9 @@ class Document:
         if not self._holds(text, safe):
             return None, dict.fromkeys(changes, UNPROVEN.format(self.path.name))
         refused = {key: SHARED for key in changes if key not in safe}
-        return (self._bom + text.removesuffix(self._last_break) if safe else None), refused
+        text = self._bom + text.removesuffix(self._last_break)
+        text = text.replace("\n", "\r") if self._bare_cr else text
+        return (text if safe else None), refused
 
     def _holds(self, text: str, changes: Changes) -> bool:
         expected = _unshared(self.data)
