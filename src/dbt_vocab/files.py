@@ -1,4 +1,4 @@
-"""Bounded reads and atomic writes."""
+"""Bounded reads, atomic writes, and what kind a data file is."""
 
 import os
 import shutil
@@ -31,6 +31,19 @@ def read_text(path: Path, limit_mb: int) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise VocabError("the text is not UTF-8. Save the file as UTF-8.", f"{path}:{line}") from None
+
+
+def first_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(16)
+
+
+def is_database(path: Path) -> bool:
+    return first_bytes(path)[8:12] == b"DUCK"
+
+
+def is_parquet(path: Path) -> bool:
+    return first_bytes(path).startswith(b"PAR1")
 
 
 @contextmanager

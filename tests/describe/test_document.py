@@ -232,3 +232,9 @@ def test_any_name_and_text_come_back_as_given(name, text, flow):
 def test_bare_carriage_returns_stay():
     text = "models:\r- name: a\r  columns:\r  - name: n_a\r"
     assert Document(Path("a.yml"), text).edit(FIRST) == (text + '    description: "New text"\r', {})
+
+
+@pytest.mark.parametrize("nothing", ["null", "{}", "[]", "---"])
+def test_a_file_that_holds_nothing_gets_its_first_entry(nothing):
+    text, refused = Document(Path("a.yml"), f"# Mine\n{nothing}\n").edit({("models",): NEW})
+    assert (text[:7], yaml.safe_load(text), refused) == ("# Mine\n", {"version": 2, "models": NEW}, {})

@@ -154,3 +154,10 @@ def test_select_picks_a_table_of_a_database(tmp_path):
         connection.execute("create table trips (n_stop int); create table fares (amt_fare double)")
     assert yaml.safe_load(export_file(tmp_path, path, "--select", "far*").stdout)["name"] == "fares"
     assert 'Did you mean "trips"?' in export_file(tmp_path, path, "--select", "trps").stderr
+
+
+def test_a_text_file_under_any_name_is_exported_as_text(tmp_path):
+    (tmp_path / "vocab.yml").write_text("extends: stubs")
+    (tmp_path / "trips.dat").write_text("cd_zip\n007\n")
+    result = vocab("export", "pandera", tmp_path / "trips.dat", "--vocab", tmp_path / "vocab.yml")
+    assert yaml.safe_load(result.stdout)["columns"]["cd_zip"]["coerce"] is True

@@ -13,9 +13,10 @@ import duckdb
 from dbt_vocab.check.judgement import MISFITS, judge_table
 from dbt_vocab.check.lookups import Lookups
 from dbt_vocab.check.rows import write_parquet
-from dbt_vocab.check.sources import Reader, expand, is_database, unreadable
+from dbt_vocab.check.sources import Reader, expand, unreadable
 from dbt_vocab.check.table import Table, TextFormat
 from dbt_vocab.errors import VocabError, suggest
+from dbt_vocab.files import is_database
 from dbt_vocab.findings import Report, Unchecked
 from dbt_vocab.project.settings import Project
 from dbt_vocab.vocabulary.baseline import Baseline, baseline_path, read_baseline

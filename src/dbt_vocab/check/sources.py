@@ -18,9 +18,10 @@ from dbt_vocab.check.cells import Cells
 from dbt_vocab.check.database import Database, cause, identifier, opened, path_literal
 from dbt_vocab.check.layout import find_layout
 from dbt_vocab.check.table import Table, TextFormat
-from dbt_vocab.check.text_file import TextFile, first_bytes
+from dbt_vocab.check.text_file import TextFile
 from dbt_vocab.check.untyped import typed_table
 from dbt_vocab.errors import VocabError
+from dbt_vocab.files import first_bytes, is_database, is_parquet
 from dbt_vocab.vocabulary.contract import SNAPSHOT_COLUMNS, Column, promised_rules, with_fields
 from dbt_vocab.vocabulary.model import Vocabulary
 from dbt_vocab.vocabulary.rules import Rule
@@ -53,10 +54,6 @@ def label_of(path: Path) -> str:
     return _unzipped(path).stem
 
 
-def is_database(path: Path) -> bool:
-    return first_bytes(path)[8:12] == b"DUCK"
-
-
 @dataclass(frozen=True)
 class Reader:
     """Hands each table to a function, since a fault in a row comes to light only as the rows are read."""
@@ -67,17 +64,17 @@ class Reader:
     progress: Callable[[str, float], None] | None = None
 
     def file(self, path: Path, use: Callable[[Table], Result], label: str | None = None) -> list[Result]:
-        start, label = first_bytes(path), label or label_of(path)
+        label = label or label_of(path)
         with self._opened(path) as database:
             if is_database(path):
                 return [use(table) for table in _attached(database, path)]
-            if start.startswith(b"PAR1"):
+            if is_parquet(path):
                 # Parquet's statistics leave NaN out, and DuckDB trusts them unless it is told so.
                 sql = f"read_parquet({path_literal(path)}, can_have_nan = true, hive_partitioning = false)"
                 return [use(replace(_described(database, sql, label, path), plan="filter"))]
             if kind := _BINARY_SUFFIXES.get(path.suffix.lower()):
                 raise VocabError(f"this is no {kind} file. Write it anew, or mend its name.", path)
-            if start.startswith(_ARCHIVES):
+            if first_bytes(path).startswith(_ARCHIVES):
                 raise VocabError(
                     "this is a zip file or a workbook. Unzip it, or save the sheet as CSV.", path
                 )

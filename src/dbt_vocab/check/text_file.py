@@ -11,6 +11,7 @@ from typing import NamedTuple, TextIO
 
 from dbt_vocab.check.database import path_literal
 from dbt_vocab.errors import VocabError
+from dbt_vocab.files import first_bytes
 
 NOT_UTF8 = (
     "the text is not UTF-8. Name its encoding with --encoding, such as cp1252 for a western European "
@@ -63,8 +64,3 @@ class TextFile(NamedTuple):
         with self.open() as text, NamedTemporaryFile("wb", dir=scratch, delete=False) as copy:
             copy.writelines(line.encode() for line in lines(text))
         return TextFile(self.path, Path(copy.name), UTF8, gzipped=False)
-
-
-def first_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(16)

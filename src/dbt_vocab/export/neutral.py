@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from dbt_vocab.files import is_database, is_parquet
 from dbt_vocab.project.manifest import Node
 from dbt_vocab.project.tables import Table, declared_columns
 from dbt_vocab.vocabulary.contract import Column, can_keep, promised_rules, row_time, value_promise
@@ -19,7 +21,6 @@ from dbt_vocab.vocabulary.rules import NotNull, Rule, Type
 MARK = "Written by `vocab export`. Change the vocabulary, and export again."
 """Each document holds this, and no file without it is overwritten."""
 
-_TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"}
 _WIDEST_FIRST = ("string", "float", "decimal", "timestamp")
 
 
@@ -64,10 +65,10 @@ class TableContract:
     def engine(self) -> Engine:
         return ENGINES.get(self.adapter, ENGINES["default"])
 
-    @property
+    @cached_property
     def typed(self) -> bool:
         """False for a text file, where a value is of a type if it converts to it."""
-        return not self.file or not _TEXT_SUFFIXES.intersection(map(str.lower, self.file.suffixes))
+        return not self.file or is_parquet(self.file) or is_database(self.file)
 
     def cannot(self, column: ColumnContract | Column, rule: Rule, reason: str) -> None:
         self.unexported.append(Unexported(self.label, column.name, rule.id, value_promise(rule), reason))

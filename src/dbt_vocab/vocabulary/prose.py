@@ -18,7 +18,11 @@ def promises_in_words(rules: Iterable[Rule]) -> str:
 
 def inert(text: str) -> str:
     """The text as dbt must be given it for neither Jinja nor the docs site's HTML to act on it."""
-    return no_jinja(re.sub(r"<(?=[A-Za-z/!?])", "&lt;", text))
+    return no_jinja(no_html(text))
+
+
+def no_html(text: str) -> str:
+    return re.sub(r"<(?=[A-Za-z/!?])", "&lt;", text)
 
 
 def no_jinja(text: str) -> str:

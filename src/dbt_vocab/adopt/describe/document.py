@@ -12,7 +12,7 @@ from dbt_vocab.adopt.describe.splices import Splice, Splicer
 from dbt_vocab.errors import VocabError
 from dbt_vocab.files import read_bytes, read_text
 from dbt_vocab.project.settings import parse_yaml
-from dbt_vocab.vocabulary.yaml_text import Key
+from dbt_vocab.vocabulary.yaml_text import Key, compose
 
 LIMIT_MB = 20
 BOM = "\ufeff"
@@ -41,6 +41,9 @@ class Document:
         self._text += self._last_break
         self.data = parse_yaml(self._text, path)
         if not self.data:
+            if compose(self._text, path):  # Such as `null` or `{}`, which no key can follow.
+                nothing = read_spans(self._text)
+                self._text = self._text[: nothing.start] + self._text[nothing.end :]
             self._text = (self._text if self._text.strip() else "") + "version: 2\n"
             self._last_break, self.data = "", {"version": 2}
 

@@ -9,7 +9,7 @@ from dbt_vocab.export.literals import filled, listed
 from dbt_vocab.export.neutral import ColumnContract, TableContract, is_strict
 from dbt_vocab.project.column_entries import column_entry
 from dbt_vocab.vocabulary.families import LABEL, families_of
-from dbt_vocab.vocabulary.prose import no_jinja
+from dbt_vocab.vocabulary.prose import no_html, no_jinja
 from dbt_vocab.vocabulary.rules import Lookup, NotNull, Predicate, Rule, Type, Values
 
 SUFFIX = ".yml"
@@ -33,13 +33,16 @@ def document(table: TableContract) -> dict[str, Any]:
     if entry and materialized == "incremental" and config.get("on_schema_change") != "append_new_columns":
         entry["config"]["on_schema_change"] = "fail"
     entry |= {"columns": [], "data_tests": []}
+    own_texts = {declared.get("description") for declared in (node.get("columns") or {}).values()}
     for column, data_type in zip(table.columns, types, strict=True):
         for rule in column.rules:
             if isinstance(rule, Type) and (obstacle or rule.severity == "warn"):
                 table.cannot(column, rule, obstacle or NO_WARNING)
         on_column, on_table = _tests(table, column)
         details = {
-            "description": column.description,
+            "description": column.description
+            if column.description in own_texts
+            else no_html(column.description),
             "data_type": data_type,
             "constraints": None if obstacle or materialized == "view" else _constraints(table, column),
             "data_tests": on_column,
@@ -119,8 +122,9 @@ def _field(table: TableContract, name: str) -> str:
 
 
 def _as_text(data: Any) -> Any:
+    """dbt renders every text as Jinja but a test's `column_name`."""
     if isinstance(data, dict):
-        return {key: _as_text(value) for key, value in data.items()}
+        return {key: value if key == "column_name" else _as_text(value) for key, value in data.items()}
     if isinstance(data, list):
         return list(map(_as_text, data))
     return no_jinja(data) if isinstance(data, str) else data
