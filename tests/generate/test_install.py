@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from dbt_vocab.errors import VocabError
 from dbt_vocab.generate.install import installed_otherwise, package_list
 from dbt_vocab.project.settings import Project
 
@@ -53,3 +54,12 @@ def test_the_list_may_live_in_dependencies_yml(tmp_path):
 )
 def test_a_project_that_installs_the_package_gets_no_copy(tmp_path, files, expected):
     assert installed_otherwise(project(tmp_path, files)) is expected
+
+
+@pytest.mark.parametrize(
+    "text", ["{}", "null", "packages: &all\n  - local: a\n", "packages: []\npackages:\n  - local: a\n"]
+)
+def test_a_package_list_that_the_added_line_would_break_is_refused(tmp_path, text):
+    (tmp_path / "packages.yml").write_text(text)
+    with pytest.raises(VocabError, match="add `- local: local_packages/vocab` yourself"):
+        package_list(Project(tmp_path))

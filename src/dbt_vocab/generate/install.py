@@ -1,6 +1,7 @@
 """Put the dbt package into a project that does not install it."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import yaml
 from dbt_vocab.errors import VocabError
 from dbt_vocab.files import read_text
 from dbt_vocab.project import package
-from dbt_vocab.project.settings import Project, read_yaml
+from dbt_vocab.project.settings import Project, parse_yaml, read_yaml
 from dbt_vocab.vocabulary.yaml_text import compose
 
 FOLDER = Path("local_packages") / package.NAME
@@ -44,13 +45,24 @@ def package_list(project: Project) -> dict[Path, str]:
     if any(map(_is_own_entry, _entries(path))):
         return {}
     text = read_text(path, limit_mb=1) if path.exists() else ""
+    edited = _with_entry(text, compose(text, path))
+    with suppress(VocabError):
+        if any(map(_is_own_entry, _listed(parse_yaml(edited, path)))):
+            return {name: edited}
+    raise VocabError(
+        f"`packages` is no list that vocab can add to. Make it a plain one, or add `- {_ENTRY}` yourself.",
+        path,
+    )
+
+
+def _with_entry(text: str, root: yaml.Node | None) -> str:
+    """An edit of the text keeps comments. In unusual YAML it may go wrong, so read the result back."""
     newline = "\r\n" if "\r\n" in text else "\n"
-    root = compose(text, path)
     pairs = root.value if isinstance(root, yaml.MappingNode) else []
     key, listed = next((pair for pair in pairs if pair[0].value == "packages"), (None, None))
     if key is None or listed is None:
         ended = text + newline * (not text.endswith("\n")) if text else ""
-        return {name: f"{ended}packages:{newline}  - {_ENTRY}{newline}"}
+        return f"{ended}packages:{newline}  - {_ENTRY}{newline}"
     if isinstance(listed, yaml.SequenceNode) and listed.flow_style:
         at, added = listed.start_mark.index + 1, f"{{{_ENTRY}}}" + ", " * bool(listed.value)
     elif isinstance(listed, yaml.SequenceNode) or listed.value == "":
@@ -58,8 +70,8 @@ def package_list(project: Project) -> dict[Path, str]:
         at = key.end_mark.index + len(re.split(r"\r?\n", text[key.end_mark.index :])[0])
         added = f"{newline}{' ' * indent}- {_ENTRY}"
     else:
-        raise VocabError(f"`packages` is no list. Make it one, or add `- {_ENTRY}` yourself.", path)
-    return {name: text[:at] + added + text[at:]}
+        return text
+    return text[:at] + added + text[at:]
 
 
 def _list_file(project: Project) -> Path:
@@ -69,7 +81,11 @@ def _list_file(project: Project) -> Path:
 
 
 def _entries(path: Path) -> list[dict[str, Any]]:
-    listed = read_yaml(path).get("packages") if path.exists() else None
+    return _listed(read_yaml(path)) if path.exists() else []
+
+
+def _listed(content: dict[str, Any]) -> list[dict[str, Any]]:
+    listed = content.get("packages")
     return [entry for entry in listed if isinstance(entry, dict)] if isinstance(listed, list) else []
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from itertools import chain
 from pathlib import Path
 
 from dbt_vocab.errors import VocabError
@@ -23,12 +24,16 @@ _FIELDS = {spelling: name for name, spellings in _SPELLINGS.items() for spelling
 def read_column_list(path: Path) -> list[Table]:
     lines = io.StringIO(read_text(path, LIMIT_MB), newline="").readlines()
     start, delimiter, header = _header(lines, path)
-    reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
-    titles = next(csv.reader(lines[start : start + 1], delimiter=delimiter, skipinitialspace=True))
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
     tables: dict[tuple[str, str], dict[str, str | None]] = {}
     places: dict[tuple[str, str], dict[str, int]] = {}
+    last = start
     try:
-        for cells in reader:
+        titles = next(reader)
+        for cells in chain([titles], reader):
+            first, last = last + 1, start + reader.line_num
+            if first < last and not _quotes_close(lines[first - 1 : last], delimiter):
+                raise VocabError("a quote is not closed. Close or remove it.", f"{path}:{first}")
             if not "".join(cells).strip() or cells == titles:
                 continue
             if header[-1] == "data_type" and "(" in "".join(cells[len(header) - 1 : len(header)]):
@@ -37,11 +42,11 @@ def read_column_list(path: Path) -> list[Table]:
             if not row.get("model") or not row.get("column") or any(cells[len(header) :]):
                 raise csv.Error("the row does not have one model and one column")
             key = (row.get("schema", ""), row["model"])
-            places.setdefault(key, {})[row["column"]] = start + 1 + reader.line_num
+            places.setdefault(key, {})[row["column"]] = last
             columns = tables.setdefault(key, {})
             columns[row["column"]] = row.get("data_type") or columns.get(row["column"])
     except csv.Error as error:
-        raise VocabError(f"{error}. Mend or remove it.", f"{path}:{start + 1 + reader.line_num}") from None
+        raise VocabError(f"{error}. Mend or remove it.", f"{path}:{start + reader.line_num}") from None
     if not tables:
         raise VocabError("the file lists no columns. Add a row per column below the header.", path)
     shared = len({model for _, model in tables}) < len(tables)
@@ -49,6 +54,14 @@ def read_column_list(path: Path) -> list[Table]:
         Table(".".join(key) if shared else key[1], as_columns(types), lines=places[key])
         for key, types in tables.items()
     ]
+
+
+def _quotes_close(row: list[str], delimiter: str) -> bool:
+    """A cell may span lines, as a comment does; but a stray quote would swallow the rows below it."""
+    try:
+        return bool(list(csv.reader(row, delimiter=delimiter, skipinitialspace=True, strict=True)))
+    except csv.Error:
+        return False
 
 
 def _field_names(cells: list[str]) -> list[str]:

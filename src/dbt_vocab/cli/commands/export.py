@@ -37,8 +37,8 @@ def command(
 ) -> None:
     """Write a table's promises for another tool.
 
-    TOOL is dbt, great-expectations, json-schema, odcs or pandera. The tables are the governed models, or
-    those of a data FILE. What the tool cannot express is listed on stderr.
+    TOOL is dbt, great-expectations, json-schema, odcs or pandera. The tables are the governed models,
+    any that --select names, or those of a data FILE. What the tool cannot express is listed on stderr.
 
     \b
     Examples:

@@ -47,6 +47,7 @@ def command(
     path = options.vocabulary_path(project, vocab_file)
     if path.exists():
         advice = "Edit it, delete it to infer one anew, or name a new file with --vocab."
+        advice += " To accept today's findings, run `vocab lint --update-baseline`." * baseline
         raise VocabError(f"a vocabulary is here already. {advice}", path)
     preset = preset and preset_named(preset)
     preset_alone = preset and not (columns_file or select or project.exists)
