@@ -15,7 +15,9 @@
         {% set numbers = run_query(table['engine']['before_counts'] ~ vocab._counts_sql(batch, filtered)).rows[0] | list %}
       {% endif %}
       {% if not filtered and numbers[0] != '' %}{% do known.update({batch[0]['source']: numbers[0] | int}) %}{% endif %}
-      {% for check, number in zip(batch, numbers[1:] | map('int')) if number %}{% do check.update({'n_failing': number}) %}{% endfor %}
+      {% for check, number in zip(batch, numbers[1:] | map('int')) if number %}
+        {% do check.update({'n_failing': number}) %}
+      {% endfor %}
     {% endfor %}
   {% endfor %}
   {{ return(known) }}
@@ -35,7 +37,8 @@
 {# Lists of checks that each fit in one query. #}
 {% macro _batches(checks, engine) %}
   {% if not checks %}{{ return([]) }}{% endif %}
-  {% set fits = checks | length <= engine['max_checks'] and checks | map(attribute='breaks') | join | length <= engine['max_characters'] %}
+  {% set fits = checks | length <= engine['max_checks']
+    and checks | map(attribute='breaks') | join | length <= engine['max_characters'] %}
   {% set one_source = not checks | rejectattr('source', 'eq', checks[0]['source']) | list %}
   {{ return([checks] if fits and one_source else vocab._split_checks(checks, engine)) }}
 {% endmacro %}

@@ -4,7 +4,8 @@
   {% set rows, large_from = '(select count(*) from ' ~ source ~ ')', 200000 %}
   {% if stored and checks[0]['separable'] %}
     {# Most tables are small and clean, and one filter shows both. #}
-    {% set if_small = '(select * from ' ~ source ~ ' limit (select if(count(*) < ' ~ large_from ~ ', count(*), 0) from ' ~ source ~ '))' %}
+    {% set if_small = '(select * from ' ~ source ~ ' limit (select if(count(*) < '
+      ~ large_from ~ ', count(*), 0) from ' ~ source ~ '))' %}
     {% set numbers = vocab._duckdb_numbers(rows ~ ', count(*)', if_small ~ ' where ' ~ conditions | join(' or ')) %}
     {% if numbers[0] | int < large_from and numbers[1] == '0' %}{{ return(numbers[:1]) }}{% endif %}
   {% endif %}
@@ -13,13 +14,15 @@
   {% set estimates = modules.re.findall('Cardinality": "~?(\\d+)', plan) | map('int') | list %}
   {% set readers = modules.re.findall('"Function": "(\\w+)', plan) %}
   {% if (estimates + [0]) | max < large_from or readers | reject('in', ['READ_PARQUET', 'PARQUET_SCAN']) | list %}
-    {{ return(vocab._duckdb_numbers('count(*), count(case when ' ~ conditions | join(' then 1 end), count(case when ') ~ ' then 1 end)', source)) }}
+    {{ return(vocab._duckdb_numbers('count(*), count(case when '
+      ~ conditions | join(' then 1 end), count(case when ') ~ ' then 1 end)', source)) }}
   {% endif %}
   {% set counts = ["''" if 'JOIN' in plan or 'GROUP_BY' in plan else rows] %}
   {% for check in checks %}
     {# The statistics of DuckDB's own tables do show NaN. #}
     {% set trusted = not readers and check['rule'] in ['min', 'max'] %}
-    {% do counts.append('(select count(*) from ' ~ source ~ ' where ' ~ (check['breaks'] | replace('(not isfinite("', '(isnan("') if trusted else check['breaks']) ~ ')') %}
+    {% do counts.append('(select count(*) from ' ~ source ~ ' where '
+      ~ (check['breaks'] | replace('(not isfinite("', '(isnan("') if trusted else check['breaks']) ~ ')') %}
   {% endfor %}
   {{ return(vocab._duckdb_numbers(counts | join(', '), '(select 1)')) }}
 {% endmacro %}

@@ -6,7 +6,8 @@
   {% set engine = table['engine'] %}
   {% set counted, known = checks | selectattr('breaks', 'defined') | list, checks | rejectattr('breaks', 'defined') | list %}
   {% if not table['columns'] %}
-    {% do known.append({'column': '*', 'rule': 'unchecked', 'severity': 'error', 'message': 'its columns were not known when this was compiled'}) %}
+    {% do known.append({'column': '*', 'rule': 'unchecked', 'severity': 'error',
+      'message': 'its columns were not known when this was compiled'}) %}
   {% endif %}
   {% if not (execute and flags.WHICH in ['test', 'build', 'retry']) %}
     {{ return(vocab._plain_query(known, counted, engine)) }}
@@ -26,52 +27,11 @@
 
 {# A check that counts the rows of `source` for which `breaks` is true. #}
 {% macro _check(column, rule, message, breaks, source) %}
-  {{ return({'column': column, 'rule': rule, 'severity': 'error', 'message': message, 'breaks': breaks, 'source': source | string}) }}
+  {{ return({'column': column, 'rule': rule, 'severity': 'error', 'message': message,
+    'breaks': breaks, 'source': source | string}) }}
 {% endmacro %}
 
 {# Fail on any finding but a warning; dbt's own warn_if then covers the warnings. #}
 {% macro _fail_on_errors() %}
   {% do config(error_if="> 0 and min(severity) = 'error'") %}
-{% endmacro %}
-
-{% macro _log_findings(label, findings, vocabulary_name) %}
-  {% set lines = ['vocab: ' ~ label ~ ' has ' ~ findings | length ~ (' findings' if findings[1:] else ' finding')
-    ~ (' under the vocabulary "' ~ vocabulary_name ~ '"' if vocabulary_name else '')] %}
-  {% set ranked = findings | selectattr('n_failing') | list + findings | rejectattr('n_failing') | list %}
-  {% for finding in ranked[:100] %}
-    {% set number = finding['n_failing'] %}
-    {% do lines.append('  ' ~ finding['severity'] ~ ' [' ~ finding['rule'] ~ '] ' ~ label ~ '.' ~ finding['column_name'] ~ ' '
-      ~ ('fails in ' ~ number ~ (' row: ' if number == 1 else ' rows: ') if number else '') ~ finding['message']) %}
-    {% if finding['failing_rows_sql'] %}{% do lines.append('      ' ~ finding['failing_rows_sql']) %}{% endif %}
-  {% endfor %}
-  {% if ranked[100:] %}{% do lines.append('  and ' ~ ranked[100:] | length ~ ' more, which --store-failures keeps') %}{% endif %}
-  {% do log(lines | join('\n'), info=true) %}
-{% endmacro %}
-
-{# The first line is for `vocab record`, which reads the findings from dbt's artifacts. #}
-{% macro _findings_sql(findings, engine, row_count=none, columns=[]) -%}
-  {%- set names, text = ['column_name', 'rule', 'n_failing', 'severity', 'message', 'failing_rows_sql'], 'cast(null as ' ~ engine['types']['string'] ~ ')' -%}
-  {%- set rows, noted = vocab._finding_rows(findings, text, engine) if findings else [[], []] -%}
-  {%- set schema = zip(columns | map(attribute='name'), columns | map(attribute='type')) | map('list') | list -%}
--- vocab:findings {{ tojson({'rows': row_count, 'findings': noted, 'columns': schema}) | replace(';', '\\u003b') }}
-{% if rows -%}
-{{ vocab._rows_sql(names, rows, engine) }}
-{%- else -%}
-select {% for name in names %}{{ 'cast(null as bigint)' if name == 'n_failing' else text }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
-from (select 1 as one) as vocab_findings where 1 = 0
-{%- endif %}
-{%- endmacro %}
-
-{# Each finding as SQL constants and as data. The long texts are left out if they would not fit in a statement. #}
-{% macro _finding_rows(findings, no_text, engine) %}
-  {% set rows, noted, brief = [], [], tojson(findings) | length > engine['max_characters'] %}
-  {% for finding in findings %}
-    {% set row = [] %}
-    {% for key in ['column_name', 'rule', 'severity', 'message', 'failing_rows_sql'] %}
-      {% do row.append(no_text if finding[key] is none or (brief and loop.index > 3) else vocab._literal(finding[key], engine)) %}
-    {% endfor %}
-    {% do rows.append(row[:2] + ['cast(' ~ (finding['n_failing'] or 'null') ~ ' as bigint)'] + row[2:]) %}
-    {% do noted.append([finding['column_name'], finding['rule'], finding['n_failing'], finding['severity'], '' if brief else finding['message']]) %}
-  {% endfor %}
-  {{ return([rows, noted]) }}
 {% endmacro %}

@@ -8,7 +8,8 @@
   {% set excuses = vocab._excuses(table, vocabulary) if vocabulary['excuses'] or vocabulary['baseline'] else {} %}
   {% for column, promised, problem in duties %}
     {% set name, families, excused = column['name'], column['families'], excuses.get(column['name'], []) %}
-    {% set rules, unfit, skipped, groups = promised | rejectattr('id', 'in', excused) | list if excused else promised, [], [], {} %}
+    {% set rules = promised | rejectattr('id', 'in', excused) | list if excused else promised %}
+    {% set unfit, skipped, groups = [], [], {} %}
     {% for rule in rules if rule['families'] is not none and not families | select('in', rule['families']) | list %}
       {% do unfit.append(rule) %}
     {% endfor %}
@@ -20,10 +21,12 @@
       {% if not (sql or rule['lookup']) or column['in_array'] or (unfit and (rule in unfit or rule['id'] == 'sql')) %}
         {% do skipped.append(rule) %}
       {% else %}
-        {% set breaks = column['sql'].join(sql or []) ~ column['present'] ~ (vocab._settled(rule['settling'], table) if rule['settling'] else '') %}
+        {% set breaks = column['sql'].join(sql or []) ~ column['present']
+          ~ (vocab._settled(rule['settling'], table) if rule['settling'] else '') %}
         {% set key = rule['id'] ~ rule['severity'] %}
         {% if key in groups and sql %}
-          {% do groups[key].update({'breaks': groups[key]['breaks'] ~ ' or ' ~ breaks, 'message': groups[key]['message'] ~ '; ' ~ rule['promise']}) %}
+          {% do groups[key].update({'breaks': groups[key]['breaks'] ~ ' or ' ~ breaks,
+            'message': groups[key]['message'] ~ '; ' ~ rule['promise']}) %}
         {% else %}
           {% do checks.append({'column': name, 'rule': rule['id'], 'severity': rule['severity'], 'message': rule['promise'],
             'source': table['source'], 'breaks': breaks, 'lookup': rule['lookup'], 'of': column, 'separable': true,
@@ -44,7 +47,9 @@
   {% for excuse in vocabulary['excuses'] if modules.re.match(excuse[0], label) %}{% do own.append(excuse) %}{% endfor %}
   {% for name in (table['columns'] if own or baseline else []) | map(attribute='name') %}
     {% do found.update({name: [] + baseline.get(name | lower, [])}) %}
-    {% for _, regex, ids in own if modules.re.match(regex, name | lower) %}{% do found.update({name: found[name] + ids}) %}{% endfor %}
+    {% for _, regex, ids in own if modules.re.match(regex, name | lower) %}
+      {% do found.update({name: found[name] + ids}) %}
+    {% endfor %}
   {% endfor %}
   {{ return(found) }}
 {% endmacro %}
@@ -53,11 +58,13 @@
 {% macro _judge(column, problem, unfit, excused, vocabulary) %}
   {% set found = [] %}
   {% if problem and 'name' not in excused %}
-    {% do found.append({'column': column['name'], 'rule': 'name', 'severity': vocabulary['name_severity'], 'message': vocabulary['name_problems'][problem]}) %}
+    {% do found.append({'column': column['name'], 'rule': 'name', 'severity': vocabulary['name_severity'],
+      'message': vocabulary['name_problems'][problem]}) %}
   {% endif %}
   {% if unfit and 'type' not in excused %}
     {% set worst = unfit | sort(attribute='severity') | first %}
-    {% do found.append({'column': column['name'], 'rule': 'type', 'severity': worst['severity'], 'message': 'is ' ~ column['type'] ~ ', but ' ~ worst['type_promise']}) %}
+    {% do found.append({'column': column['name'], 'rule': 'type', 'severity': worst['severity'],
+      'message': 'is ' ~ column['type'] ~ ', but ' ~ worst['type_promise']}) %}
   {% endif %}
   {{ return(found) }}
 {% endmacro %}
@@ -67,12 +74,14 @@
   {% set messages = [] %}
   {% for rule in rules %}
     {% if not (unfit and (rule in unfit or rule['id'] == 'sql')) %}
-      {% do messages.append(rule['promise'] ~ ', but ' ~ ('the field is inside an array' if column['in_array'] else 'vocab has no SQL for it on this warehouse')) %}
+      {% do messages.append(rule['promise'] ~ ', but '
+        ~ ('the field is inside an array' if column['in_array'] else 'vocab has no SQL for it on this warehouse')) %}
     {% elif 'type' in excused %}
       {% do messages.append(rule['promise'] ~ ', but the column is ' ~ column['type']) %}
     {% endif %}
   {% endfor %}
-  {{ return([{'column': column['name'], 'rule': 'unchecked', 'severity': 'warn', 'message': messages | join('; ')}] if messages else []) }}
+  {{ return([{'column': column['name'], 'rule': 'unchecked', 'severity': 'warn', 'message': messages | join('; ')}]
+    if messages else []) }}
 {% endmacro %}
 
 {# The contract's checks for every column of the table. #}
@@ -89,7 +98,8 @@
 
 {# A condition that leaves out young rows. With no column to date them by, all rows are checked. #}
 {% macro _settled(settling, table) %}
-  {% set times, named = table['columns'] | selectattr('families', 'in', [['date'], ['timestamp']]) | rejectattr('in_array') | list, [] %}
+  {% set times = table['columns'] | selectattr('families', 'in', [['date'], ['timestamp']]) | rejectattr('in_array') | list %}
+  {% set named = [] %}
   {% for regex in settling['row_time'] %}
     {% for column in times if modules.re.match(regex, column['name'] | lower) %}{% do named.append(column) %}{% endfor %}
   {% endfor %}

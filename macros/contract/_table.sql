@@ -1,12 +1,16 @@
-{# What a test needs to know of its subject. Each column is {name, last, sql, type, families, present, in_array}. #}
-{% macro _table(subject) %}
+{#
+  What a test or a verb needs to know of a relation. Each column is {name, last, sql, type, families, present, in_array}.
+  `governed` leaves out the columns that dbt adds to a snapshot, whose names promise nothing.
+#}
+{% macro _table(subject, governed=false) %}
   {% set engine, types, columns = vocab.engine(), vocab._type_table(), [] %}
   {% set node_id = vocab._subject_id(model) %}
-  {% set skipped = types['snapshot_columns'] if node_id.startswith('snapshot.') else [] %}
+  {% set skipped = types['snapshot_columns'] if governed and node_id.startswith('snapshot.') else [] %}
   {% do vocab._add_columns(columns, vocab._columns(subject), none, skipped, engine, types) %}
   {% set node = graph.nodes.get(node_id) if execute and graph.nodes and subject is not string else none %}
   {% set stored = node and node['config']['materialized'] in ['table', 'incremental', 'seed', 'snapshot'] %}
-  {{ return({'id': node_id, 'stored': stored, 'label': vocab._label(node_id), 'source': subject | string, 'columns': columns, 'engine': engine}) }}
+  {{ return({'id': node_id, 'stored': stored, 'label': vocab._label(node_id),
+    'source': subject | string, 'columns': columns, 'engine': engine}) }}
 {% endmacro %}
 
 {# The node that a test is about. dbt lists a test's sources before its refs, and each in the order of the calls. #}

@@ -45,7 +45,8 @@
       {% endfor %}
     {% endfor %}
     {% set mixed = not vocabulary['mixed_case'] and name != lower and name != name | upper %}
-    {% do readings.update({name: {'terms': terms, 'rules': rules | unique | list, 'problem': 'shape' if not fits else 'case' if mixed else none}}) %}
+    {% do readings.update({name: {'terms': terms, 'rules': rules | unique | list,
+      'problem': 'shape' if not fits else 'case' if mixed else none}}) %}
   {% endfor %}
   {{ return(readings) }}
 {% endmacro %}

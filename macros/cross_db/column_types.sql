@@ -22,7 +22,8 @@
   {% for column in adapter.get_columns_in_relation(relation) %}
     {% if column.name == column.name | lower %}{% do vocab._remember('column:' ~ column.name) %}{% endif %}
     {% set scaled = column.dtype | lower == 'number' and column.numeric_scale is not none %}
-    {% do found.append([column.name, column.dtype ~ ('(' ~ column.numeric_precision ~ ',' ~ column.numeric_scale ~ ')' if scaled else '')]) %}
+    {% do found.append([column.name, column.dtype
+      ~ ('(' ~ column.numeric_precision ~ ',' ~ column.numeric_scale ~ ')' if scaled else '')]) %}
   {% endfor %}
   {{ return(found) }}
 {% endmacro %}

@@ -26,7 +26,15 @@
   "date>string": [["cast(", " as varchar)"], null, null],
   "timestamp>date": [["cast(", " as date)"], ["cast(", " as timestamp) = cast(cast(", " as date) as timestamp)"], null],
   "timestamp>string": [["cast(", " as varchar)"], null, null],
-  "time>string": [["cast(", " as varchar)"], null, null]
+  "time>string": [["cast(", " as varchar)"], null, null],
+  "null>integer": [["cast(", " as bigint)"], null, null],
+  "null>decimal": [["cast(", " as decimal(38, 9))"], null, null],
+  "null>float": [["cast(", " as double precision)"], null, null],
+  "null>string": [["cast(", " as varchar)"], null, null],
+  "null>boolean": [["cast(", " as boolean)"], null, null],
+  "null>date": [["cast(", " as date)"], null, null],
+  "null>timestamp": [["cast(", " as timestamp)"], null, null],
+  "null>time": [["cast(", " as time)"], null, null]
 },
 "duckdb": {
   "string>boolean": [["(lower(trim(", ")) in ('true', 't', 'yes', 'y', '1'))"], ["lower(trim(", ")) in ('true', 't', 'yes', 'y', '1', 'false', 'f', 'no', 'n', '0')"], null],
@@ -59,7 +67,15 @@
   "date>string": [["cast(", " as varchar)"], null, null],
   "timestamp>date": [["cast(", " as date)"], ["cast(", " as timestamp) = cast(cast(", " as date) as timestamp)"], null],
   "timestamp>string": [["cast(", " as varchar)"], null, null],
-  "time>string": [["cast(", " as varchar)"], null, null]
+  "time>string": [["cast(", " as varchar)"], null, null],
+  "null>integer": [["cast(", " as bigint)"], null, null],
+  "null>decimal": [["cast(", " as decimal(38, 9))"], null, null],
+  "null>float": [["cast(", " as double precision)"], null, null],
+  "null>string": [["cast(", " as varchar)"], null, null],
+  "null>boolean": [["cast(", " as boolean)"], null, null],
+  "null>date": [["cast(", " as date)"], null, null],
+  "null>timestamp": [["cast(", " as timestamp)"], null, null],
+  "null>time": [["cast(", " as time)"], null, null]
 },
 "postgres": {
   "string>boolean": [["(lower(trim(", ")) in ('true', 't', 'yes', 'y', '1'))"], ["lower(trim(", ")) in ('true', 't', 'yes', 'y', '1', 'false', 'f', 'no', 'n', '0')"], null],
@@ -92,7 +108,15 @@
   "date>string": [["cast(", " as text)"], null, null],
   "timestamp>date": [["cast(", " as date)"], ["cast(", " as timestamp) = cast(cast(", " as date) as timestamp)"], null],
   "timestamp>string": [["cast(", " as text)"], null, null],
-  "time>string": [["cast(", " as text)"], null, null]
+  "time>string": [["cast(", " as text)"], null, null],
+  "null>integer": [["cast(", " as bigint)"], null, null],
+  "null>decimal": [["cast(", " as decimal(38, 9))"], null, null],
+  "null>float": [["cast(", " as double precision)"], null, null],
+  "null>string": [["cast(", " as text)"], null, null],
+  "null>boolean": [["cast(", " as boolean)"], null, null],
+  "null>date": [["cast(", " as date)"], null, null],
+  "null>timestamp": [["cast(", " as timestamp)"], null, null],
+  "null>time": [["cast(", " as time)"], null, null]
 },
 "spark": {
   "string>boolean": [["(lower(trim(", ")) in ('true', 't', 'yes', 'y', '1'))"], ["lower(trim(", ")) in ('true', 't', 'yes', 'y', '1', 'false', 'f', 'no', 'n', '0')"], null],
@@ -124,7 +148,14 @@
   "date>string": [["cast(", " as string)"], null, null],
   "timestamp>date": [["cast(", " as date)"], ["cast(", " as timestamp) = cast(cast(", " as date) as timestamp)"], null],
   "timestamp>string": [["cast(", " as string)"], null, null],
-  "time>string": [["cast(", " as string)"], null, null]
+  "time>string": [["cast(", " as string)"], null, null],
+  "null>integer": [["cast(", " as bigint)"], null, null],
+  "null>decimal": [["cast(", " as decimal(38, 9))"], null, null],
+  "null>float": [["cast(", " as double)"], null, null],
+  "null>string": [["cast(", " as string)"], null, null],
+  "null>boolean": [["cast(", " as boolean)"], null, null],
+  "null>date": [["cast(", " as date)"], null, null],
+  "null>timestamp": [["cast(", " as timestamp)"], null, null]
 },
 "databricks": {
   "string>boolean": [["(lower(trim(", ")) in ('true', 't', 'yes', 'y', '1'))"], ["lower(trim(", ")) in ('true', 't', 'yes', 'y', '1', 'false', 'f', 'no', 'n', '0')"], null],
@@ -156,7 +187,14 @@
   "date>string": [["cast(", " as string)"], null, null],
   "timestamp>date": [["cast(", " as date)"], ["cast(", " as timestamp) = cast(cast(", " as date) as timestamp)"], null],
   "timestamp>string": [["cast(", " as string)"], null, null],
-  "time>string": [["cast(", " as string)"], null, null]
+  "time>string": [["cast(", " as string)"], null, null],
+  "null>integer": [["cast(", " as bigint)"], null, null],
+  "null>decimal": [["cast(", " as decimal(38, 9))"], null, null],
+  "null>float": [["cast(", " as double)"], null, null],
+  "null>string": [["cast(", " as string)"], null, null],
+  "null>boolean": [["cast(", " as boolean)"], null, null],
+  "null>date": [["cast(", " as date)"], null, null],
+  "null>timestamp": [["cast(", " as timestamp)"], null, null]
 },
 "trino": {
   "string>boolean": [["(lower(trim(", ")) in ('true', 't', 'yes', 'y', '1'))"], ["lower(trim(", ")) in ('true', 't', 'yes', 'y', '1', 'false', 'f', 'no', 'n', '0')"], null],
@@ -189,7 +227,15 @@
   "date>string": [["cast(", " as varchar)"], null, null],
   "timestamp>date": [["cast(", " as date)"], ["cast(", " as timestamp(6)) = cast(cast(", " as date) as timestamp(6))"], null],
   "timestamp>string": [["cast(", " as varchar)"], null, null],
-  "time>string": [["cast(", " as varchar)"], null, null]
+  "time>string": [["cast(", " as varchar)"], null, null],
+  "null>integer": [["cast(", " as bigint)"], null, null],
+  "null>decimal": [["cast(", " as decimal(38, 9))"], null, null],
+  "null>float": [["cast(", " as double precision)"], null, null],
+  "null>string": [["cast(", " as varchar)"], null, null],
+  "null>boolean": [["cast(", " as boolean)"], null, null],
+  "null>date": [["cast(", " as date)"], null, null],
+  "null>timestamp": [["cast(", " as timestamp(6))"], null, null],
+  "null>time": [["cast(", " as time(6))"], null, null]
 },
 "snowflake": {
   "string>boolean": [["(lower(trim(", ")) in ('true', 't', 'yes', 'y', '1'))"], ["lower(trim(", ")) in ('true', 't', 'yes', 'y', '1', 'false', 'f', 'no', 'n', '0')"], null],
@@ -222,7 +268,15 @@
   "date>string": [["cast(", " as varchar)"], null, null],
   "timestamp>date": [["cast(", " as date)"], ["cast(", " as timestamp) = cast(cast(", " as date) as timestamp)"], null],
   "timestamp>string": [["cast(", " as varchar)"], null, null],
-  "time>string": [["cast(", " as varchar)"], null, null]
+  "time>string": [["cast(", " as varchar)"], null, null],
+  "null>integer": [["cast(", " as bigint)"], null, null],
+  "null>decimal": [["cast(", " as decimal(38, 9))"], null, null],
+  "null>float": [["cast(", " as double precision)"], null, null],
+  "null>string": [["cast(", " as varchar)"], null, null],
+  "null>boolean": [["cast(", " as boolean)"], null, null],
+  "null>date": [["cast(", " as date)"], null, null],
+  "null>timestamp": [["cast(", " as timestamp)"], null, null],
+  "null>time": [["cast(", " as time)"], null, null]
 },
 "bigquery": {
   "string>boolean": [["(lower(trim(", ")) in ('true', 't', 'yes', 'y', '1'))"], ["lower(trim(", ")) in ('true', 't', 'yes', 'y', '1', 'false', 'f', 'no', 'n', '0')"], null],
@@ -255,7 +309,15 @@
   "date>string": [["cast(", " as string)"], null, null],
   "timestamp>date": [["cast(", " as date)"], ["cast(", " as timestamp) = cast(cast(", " as date) as timestamp)"], null],
   "timestamp>string": [["cast(", " as string)"], null, null],
-  "time>string": [["cast(", " as string)"], null, null]
+  "time>string": [["cast(", " as string)"], null, null],
+  "null>integer": [["cast(", " as int64)"], null, null],
+  "null>decimal": [["cast(", " as numeric)"], null, null],
+  "null>float": [["cast(", " as float64)"], null, null],
+  "null>string": [["cast(", " as string)"], null, null],
+  "null>boolean": [["cast(", " as boolean)"], null, null],
+  "null>date": [["cast(", " as date)"], null, null],
+  "null>timestamp": [["cast(", " as timestamp)"], null, null],
+  "null>time": [["cast(", " as time)"], null, null]
 },
 "redshift": {
   "string>boolean": [["(lower(trim(", ")) in ('true', 't', 'yes', 'y', '1'))"], ["lower(trim(", ")) in ('true', 't', 'yes', 'y', '1', 'false', 'f', 'no', 'n', '0')"], null],
@@ -288,7 +350,15 @@
   "date>string": [["cast(", " as varchar(65535))"], null, null],
   "timestamp>date": [["cast(", " as date)"], ["cast(", " as timestamp) = cast(cast(", " as date) as timestamp)"], null],
   "timestamp>string": [["cast(", " as varchar(65535))"], null, null],
-  "time>string": [["cast(", " as varchar(65535))"], null, null]
+  "time>string": [["cast(", " as varchar(65535))"], null, null],
+  "null>integer": [["cast(", " as bigint)"], null, null],
+  "null>decimal": [["cast(", " as decimal(38, 9))"], null, null],
+  "null>float": [["cast(", " as double precision)"], null, null],
+  "null>string": [["cast(", " as varchar(65535))"], null, null],
+  "null>boolean": [["cast(", " as boolean)"], null, null],
+  "null>date": [["cast(", " as date)"], null, null],
+  "null>timestamp": [["cast(", " as timestamp)"], null, null],
+  "null>time": [["cast(", " as time)"], null, null]
 }
 }{% endset %}
 {{ return(fromjson(data)) }}

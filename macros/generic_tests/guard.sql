@@ -19,8 +19,12 @@
       {%- endif -%}
     {%- endfor -%}
     {%- if vocab._running() -%}
-      {%- for finding in findings %}{% do log('vocab: ' ~ finding['column_name'] ~ ' ' ~ finding['message'], info=true) %}{% endfor -%}
-      {%- if ephemeral %}{% do log('vocab: not checked, being ephemeral: ' ~ ephemeral | sort | join(', '), info=true) %}{% endif -%}
+      {%- for finding in findings -%}
+        {%- do log('vocab: ' ~ finding['column_name'] ~ ' ' ~ finding['message'], info=true) -%}
+      {%- endfor -%}
+      {%- if ephemeral -%}
+        {%- do log('vocab: not checked, being ephemeral: ' ~ ephemeral | sort | join(', '), info=true) -%}
+      {%- endif -%}
     {%- endif -%}
     {{- vocab._findings_sql(findings, vocab.engine()) -}}
   {%- endif -%}

@@ -2,8 +2,10 @@
 {% macro normalize_code(expression) %}
   {% set engine = vocab.engine() %}
   {% set mark, at = engine['group_mark'], namespace(sql='cast(' ~ expression ~ ' as ' ~ engine['types']['string'] ~ ')') %}
-  {% for regex, replacement in [['([a-z])([A-Z])', mark ~ '1_' ~ mark ~ '2'], ['[\t\u00a0 -/:-@\\[-`{-~]+', '_'], ['^_|_$', '']] %}
-    {% set values = {'column': at.sql, 'regex': vocab._literal(regex, engine), 'replacement': vocab._literal(replacement, engine)} %}
+  {% for regex, replacement in [['([a-z])([A-Z])', mark ~ '1_' ~ mark ~ '2'],
+    ['[\t\u00a0 -/:-@\\[-`{-~]+', '_'], ['^_|_$', '']] %}
+    {% set values = {'column': at.sql, 'regex': vocab._literal(regex, engine),
+      'replacement': vocab._literal(replacement, engine)} %}
     {% set at.sql = vocab._format(engine['regex_replace'], values) %}
   {% endfor %}
   {{ return('lower(' ~ at.sql ~ ')') }}
@@ -14,17 +16,10 @@
   {% if not execute %}{{ return('select * from ' ~ relation) }}{% endif %}
   {% set left, right = vocab._table(relation), vocab._table(seed) %}
   {% set own, listed = vocab._column(left, column), vocab._column(right, key or column) %}
-  {% set condition = vocab.normalize_code('vocab_left.' ~ own['sql']) ~ ' = ' ~ vocab.normalize_code('vocab_seed.' ~ listed['sql']) %}
+  {% set condition = vocab.normalize_code('vocab_left.' ~ own['sql']) ~ ' = '
+    ~ vocab.normalize_code('vocab_seed.' ~ listed['sql']) %}
   {{ return(vocab._join_seed(left, right, [listed], condition, 'join_mapping')) }}
 {% endmacro %}
-
-{% macro _join_seed(left, right, keys, condition, caller_name) -%}
-  {%- set added = right['columns'] | rejectattr('name', 'in', keys | map(attribute='name') | list) | list -%}
-  {%- do vocab._refuse_duplicates((left['columns'] + added) | map(attribute='name') | list, caller_name) -%}
-select vocab_left.*{% for column in added %}, vocab_seed.{{ column['sql'] }}{% endfor %}
-from (select * from {{ left['source'] }}) as vocab_left
-left join (select * from {{ right['source'] }}) as vocab_seed on {{ condition }}
-{%- endmacro %}
 
 {# On the relation that join_mapping() reads: the seed would neither multiply a row nor leave one unmatched. #}
 {% test mapping(model, column_name, seed, key=none) %}
@@ -36,19 +31,7 @@ left join (select * from {{ right['source'] }}) as vocab_seed on {{ condition }}
     {%- set matched = vocab._with_match(model, vocab.normalize_code(own['sql']), seed, code) -%}
     {{- vocab._findings(table, [
       vocab._duplicate_keys(own['name'], code, seed),
-      vocab._check(own['name'], 'lookup', 'must be listed in ' ~ seed.identifier, own['sql'] ~ ' is not null and vocab_key is null', matched)]) -}}
+      vocab._check(own['name'], 'lookup', 'must be listed in ' ~ seed.identifier,
+        own['sql'] ~ ' is not null and vocab_key is null', matched)]) -}}
   {%- endif -%}
 {% endtest %}
-
-{% macro _duplicate_keys(name, key, seed) %}
-  {% set source = '(select *, count(' ~ key ~ ') over (partition by ' ~ key ~ ') as vocab_uses from ' ~ seed ~ ') as vocab_seed' %}
-  {{ return(vocab._check(name, 'duplicate_key', 'a key stands in the seed more than once', 'vocab_uses > 1', source)) }}
-{% endmacro %}
-
-{% macro _no_nulls(columns, source) %}
-  {% set checks = [] %}
-  {% for column in columns %}
-    {% do checks.append(vocab._check(column['name'], 'not_null', 'must be never null', column['sql'] ~ ' is null', source)) %}
-  {% endfor %}
-  {{ return(checks) }}
-{% endmacro %}

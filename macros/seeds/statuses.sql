@@ -25,7 +25,8 @@ having count(case when {{ vocab._status_in(table, status, shown) }} then 1 end) 
     {%- set table, known = vocab._table(model), ['released'] + vocab._texts(others) -%}
     {%- set columns = [vocab._column(table, key), vocab._column(table, status)] -%}
     {{- vocab._findings(table, vocab._no_nulls(columns, model) + [
-      vocab._check(columns[1]['name'], 'values', 'must be one of ' ~ known | join(', '), 'not ' ~ vocab._status_in(table, status, known), model),
+      vocab._check(columns[1]['name'], 'values', 'must be one of ' ~ known | join(', '),
+        'not ' ~ vocab._status_in(table, status, known), model),
       vocab._duplicate_keys(columns[0]['name'], columns[0]['sql'], model)]) -}}
   {%- endif -%}
 {% endtest %}

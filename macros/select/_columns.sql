@@ -9,7 +9,11 @@
 
   {% set real = vocab._real_relation(relation) if relation is string or relation.is_cte else relation %}
   {% set columns = vocab.column_types(real) if real else [] %}
-  {% if not columns %}{% do vocab._no_columns(relation, real) %}{% elif note %}{% do vocab._remember(note, tojson(columns)) %}{% endif %}
+  {% if not columns %}
+    {% do vocab._no_columns(relation, real) %}
+  {% elif note %}
+    {% do vocab._remember(note, tojson(columns)) %}
+  {% endif %}
   {{ return(columns) }}
 {% endmacro %}
 
@@ -29,14 +33,16 @@
     {# `graph` is empty here, but the fixtures that ref() resolves keep their real table's address. #}
     {% for node in ref.manifest.nodes.values() if node.resource_type != 'unit_test' %}
       {% if '__dbt__cte__' ~ (node.cte_name or node.alias) == relation | string %}
-        {% set at = node.defer_relation if node.defer_relation and not adapter.get_relation(node.database, node.schema, node.alias) else node %}
+        {% set at = node.defer_relation
+          if node.defer_relation and not adapter.get_relation(node.database, node.schema, node.alias) else node %}
         {{ return(api.Relation.create(at.database, at.schema, at.alias).quote(**adapter.config.quoting)) }}
       {% endif %}
     {% endfor %}
   {% elif relation is string %}
     {% set parents = [] %}
     {% for to in model.refs or [] %}
-      {% do parents.append(ref(to.package, to.name, v=to.version or none) if to.package else ref(to.name, v=to.version or none)) %}
+      {% do parents.append(ref(to.package, to.name, v=to.version or none)
+        if to.package else ref(to.name, v=to.version or none)) %}
     {% endfor %}
     {% for to in model.sources or [] %}{% do parents.append(source(to[0], to[1])) %}{% endfor %}
     {% for parent in parents if relation.startswith('(select * from ' ~ parent ~ ' where') %}

@@ -1,6 +1,7 @@
 {# Whether the SQL being rendered will be run, as opposed to parsed, compiled or documented. #}
 {% macro _running() %}
-  {{ return(execute and flags.WHICH in ['build', 'run', 'test', 'retry', 'snapshot', 'seed', 'show', 'run-operation', 'freshness']) }}
+  {{ return(execute and flags.WHICH in ['build', 'run', 'test', 'retry', 'snapshot',
+    'seed', 'show', 'run-operation', 'freshness']) }}
 {% endmacro %}
 
 {# Stop, unless the problem may only be that columns are not known yet and no SQL will run. #}

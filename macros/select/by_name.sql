@@ -26,7 +26,8 @@
   {% for name in wanted %}
     {% set spellings = [name] if name in exact else by_lower.get(name | lower, []) %}
     {% if required and not spellings %}
-      {% do vocab._fail('there is no column "' ~ name ~ '". The columns are: ' ~ every[:40] | join(', ') ~ (', ...' if every[40:] else '.')) %}
+      {% do vocab._fail('there is no column "' ~ name ~ '". The columns are: '
+        ~ every[:40] | join(', ') ~ (', ...' if every[40:] else '.')) %}
     {% endif %}
     {% do found.extend(spellings) %}
   {% endfor %}

@@ -15,7 +15,8 @@
 {% macro last_col(cols, offset=0) %}
   {% set names = vocab.everything(cols) %}
   {% if offset < 0 or offset >= names | length %}
-    {% do vocab._fail('last_col() has offset ' ~ offset ~ ', which must be from 0 to below the number of columns, ' ~ names | length ~ '.') %}
+    {% do vocab._fail('last_col() has offset ' ~ offset ~ ', which must be from 0 to below the number of columns, '
+      ~ names | length ~ '.') %}
     {{ return([]) }}
   {% endif %}
   {{ return([names[names | length - 1 - offset]]) }}

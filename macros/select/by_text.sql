@@ -19,7 +19,8 @@
   {% set names, found = vocab.everything(cols), [] %}
   {% for regex in vocab._texts(match) %}
     {% if '[:' in regex and ':]' in regex %}
-      {% do exceptions.raise_compiler_error('vocab: matches() takes no POSIX class, as in ' ~ regex ~ '. Write a range such as [0-9].') %}
+      {% do exceptions.raise_compiler_error(
+        'vocab: matches() takes no POSIX class, as in ' ~ regex ~ '. Write a range such as [0-9].') %}
     {% endif %}
     {% set pattern = modules.re.compile(('(?i)' if ignore_case else '') ~ regex) %}
     {% for name in names if pattern.search(name) %}{% do found.append(name) %}{% endfor %}

@@ -7,11 +7,14 @@
   {% set quote = engine['quote'] %}
   {% set text = re.sub('\\{\\{\\s*var\\s*\\}\\}|\\{var\\}', mark, template ~ ('\n' if '--' in template else '')) %}
   {% set in_string = "(?:[^'\\\\]|\\\\[\\s\\S])*" if engine['backslash_escapes'] else "[^']*" %}
-  {% set tokens = re.findall("'" ~ in_string ~ "'|\"[^\"]*\"|`[^`]*`|--.*|/\\*[\\s\\S]*?\\*/|[\\w$\u0001]+|[^\\w$\u0001'\"`/-]+|[\\s\\S]", text) %}
+  {% set tokens = re.findall(
+    "'" ~ in_string ~ "'|\"[^\"]*\"|`[^`]*`|--.*|/\\*[\\s\\S]*?\\*/|[\\w$\u0001]+|[^\\w$\u0001'\"`/-]+|[\\s\\S]", text) %}
   {% set pieces = [] %}
   {% for token in tokens %}
-    {% set kind = 'text' if mark not in token or token[0] in '-/' else 'word' if token[0] not in '\'"`' else 'quoted' if token[0] == quote else 'string' %}
-    {% do pieces.append([kind, token | replace(mark, 'var') if kind == 'text' else token, quote ~ token ~ quote if kind == 'word' else token]) %}
+    {% set kind = 'text' if mark not in token or token[0] in '-/' else 'word' if token[0] not in '\'"`'
+      else 'quoted' if token[0] == quote else 'string' %}
+    {% do pieces.append([kind, token | replace(mark, 'var') if kind == 'text' else token,
+      quote ~ token ~ quote if kind == 'word' else token]) %}
   {% endfor %}
 
   {% if not engine['folds_upper'] and not re.search('[\'"`\\\\\\n]|\\*/', names | join) %}
@@ -34,25 +37,11 @@
         {% do sql.append(token) %}
       {% else %}
         {% set escaped = (vocab._identifier(name, engine) if kind == 'quoted' else vocab._literal(name, engine))[1:-1] %}
-        {% do sql.append(token | replace(mark, escaped | replace('"', '\\"') if token[0] == '"' and kind == 'string' else escaped)) %}
+        {% do sql.append(token | replace(mark, escaped | replace('"', '\\"')
+          if token[0] == '"' and kind == 'string' else escaped)) %}
       {% endif %}
     {% endfor %}
     {% do filled.append(sql | join) %}
   {% endfor %}
   {{ return(filled | join(separator)) }}
-{% endmacro %}
-
-{# A name that SQL gives to a new column: reachable without quotes wherever that is legal. #}
-{% macro _alias(name, engine) %}
-  {% set folds = engine['folds_upper'] and modules.re.match('[A-Za-z_][A-Za-z0-9_$]*$', name) %}
-  {{ return(vocab._identifier(name | upper if folds else name, engine)) }}
-{% endmacro %}
-
-{% macro _refuse_duplicates(names, caller_name) %}
-  {% set lower = names | map('lower') | list %}
-  {% if set(lower) | length < lower | length %}
-    {% set twice = [] %}
-    {% for name in lower if lower.count(name) > 1 %}{% do twice.append(name) %}{% endfor %}
-    {% do vocab._fail(caller_name ~ '() would give two columns the name "' ~ twice[0] ~ '". Rename one, or leave it out.') %}
-  {% endif %}
 {% endmacro %}

@@ -23,8 +23,3 @@
   {% endif %}
   {{ return(sql ~ ',' if sql and final_comma else sql) }}
 {% endmacro %}
-
-{# A pattern for a name, filled in as plain text. The Rust engine's join filter skips a leading empty part. #}
-{% macro _named(pattern, name) %}
-  {{ return(name.join(modules.re.split('\\{\\{\\s*var\\s*\\}\\}|\\{var\\}|\\{\\.col\\}', pattern))) }}
-{% endmacro %}

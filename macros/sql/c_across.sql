@@ -3,7 +3,9 @@
   {% set columns, operator = vocab._names(names), template | trim %}
   {% if not columns %}
     {% set identities = {'+': '0', '*': '1', '||': "''", 'and': '(1 = 1)', 'or': '(1 = 0)', ',': ''} %}
-    {% if operator | lower not in identities %}{% do vocab._fail('c_across() has no columns for "' ~ template ~ '". Check its selector.') %}{% endif %}
+    {% if operator | lower not in identities %}
+      {% do vocab._fail('c_across() has no columns for "' ~ template ~ '". Check its selector.') %}
+    {% endif %}
     {{ return(identities.get(operator | lower, 'null')) }}
   {% endif %}
   {% set listed = vocab._fill(columns, '{var}', ', ') %}

@@ -1,7 +1,8 @@
 {# The template is a pattern for the new name, 'upper', 'lower', or a map of regexes to their replacements. #}
 {% macro rename_with(names, template, cols=none) %}
   {% set every = vocab._names(names) if cols is none else vocab.everything(cols) %}
-  {% set renamed, engine, outputs, aliases = set(vocab.all_of(names if names is string else vocab._names(names), every)), vocab.engine(), [], [] %}
+  {% set renamed = set(vocab.all_of(vocab._names(names), every)) %}
+  {% set engine, outputs, aliases = vocab.engine(), [], [] %}
   {% for name, column in zip(every, vocab._fill(every, '{var}', '\u0002').split('\u0002')) %}
     {% set new = namespace(name=name) %}
     {% if name not in renamed %}

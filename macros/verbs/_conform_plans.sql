@@ -12,7 +12,9 @@
     {% for term in readings[name]['terms'] %}{% do wishes.update(vocabulary['verbs'].get(term, {})) %}{% endfor %}
     {% set plan = vocab._cast(column, vocab._promised_families(readings[name], vocabulary), wishes.get('round'), casts) %}
     {% set fill = wishes['fill'].get(plan['family']) if 'fill' in wishes else none %}
-    {% if 'fill' in wishes and not fill %}{% do plan.update({'impossible': 'is ' ~ column['type'] ~ ', which cannot hold its fill_null'}) %}{% endif %}
+    {% if 'fill' in wishes and not fill %}
+      {% do plan.update({'impossible': 'is ' ~ column['type'] ~ ', which cannot hold its fill_null'}) %}
+    {% endif %}
     {% do plan.update({
       'column': column, 'alias': vocab._alias(name, engine) if column['name'] in new_names else column['sql'],
       'fill': fill and (vocab._literal(fill[0], engine) if plan['family'] == 'string' else fill[0])}) %}
@@ -26,20 +28,23 @@
   {% set allowed, rules = namespace(families=none), [] %}
   {% for index in reading['rules'] %}{% do rules.append(vocabulary['rules'][index]) %}{% endfor %}
   {% for rule in rules | selectattr('id', 'eq', 'type') | list + rules if rule['families'] is not none %}
-    {% set allowed.families = (rule['families'] if allowed.families is none else allowed.families) | select('in', rule['families']) | list %}
+    {% set so_far = rule['families'] if allowed.families is none else allowed.families %}
+    {% set allowed.families = so_far | select('in', rule['families']) | list %}
   {% endfor %}
   {{ return(allowed.families) }}
 {% endmacro %}
 
-{# The family whose SQL suits a column. #}
+{# The family whose SQL suits a column. Some engines give `null as x` a type of its own. #}
 {% macro _family(column) %}
+  {% if column['type'] | lower in ['"null"', 'void', 'unknown'] %}{{ return('null') }}{% endif %}
   {{ return(column['families'] | reject('eq', 'label') | first if column['families'] else column['type']) }}
 {% endmacro %}
 
 {% macro _cast(column, allowed, places, casts) %}
   {% set source = vocab._family(column) %}
   {% set kept = allowed is none or column['families'] | select('in', allowed) | list %}
-  {% set target = source if kept else 'float' if 'float' in allowed and source != 'boolean' else allowed[0] if allowed else 'any one type' %}
+  {% set target = source if kept else 'float' if 'float' in allowed and source != 'boolean'
+    else allowed[0] if allowed else 'any one type' %}
   {% set path = [source, target] %}
   {% if places is not none and source in ['string', 'decimal', 'float'] and target in ['integer', 'decimal', 'float'] %}
     {% set path = [source, 'float' if source == 'string' else source, 'rounded', target] %}
@@ -49,9 +54,15 @@
   {% for family in path %}
     {% if family != at.family %}
       {% set cast = casts.get(at.family ~ '>' ~ family) %}
-      {% if not cast %}{{ return({'family': target, 'value': column['sql'], 'impossible': 'is ' ~ column['type'] ~ ', which cannot become ' ~ target}) }}{% endif %}
-      {% if cast[1] and not (places is not none and at.family == 'timestamp') %}{% do tests.append('not (' ~ at.value.join(cast[1]) ~ ')') %}{% endif %}
-      {% set at.value = 'round(' ~ at.value.join(cast[0]) ~ ', ' ~ places ~ ')' if family == 'rounded' else at.value.join(cast[0]) %}
+      {% if not cast %}
+        {{ return({'family': target, 'value': column['sql'],
+          'impossible': 'is ' ~ column['type'] ~ ', which cannot become ' ~ target}) }}
+      {% endif %}
+      {% if cast[1] and not (places is not none and at.family == 'timestamp') %}
+        {% do tests.append('not (' ~ at.value.join(cast[1]) ~ ')') %}
+      {% endif %}
+      {% set at.value = 'round(' ~ at.value.join(cast[0]) ~ ', ' ~ places ~ ')'
+        if family == 'rounded' else at.value.join(cast[0]) %}
       {% set at.family = 'decimal' if family == 'rounded' else family %}
     {% endif %}
   {% endfor %}

@@ -22,7 +22,8 @@
     {% set checks, faults = vocab._conform_checks(table, plans), [] %}
     {% do vocab._count(checks, table) %}
     {% for check in checks if check['n_failing'] %}
-      {% do faults.append(check['column'] ~ ' ' ~ check['message'] ~ ', in ' ~ check['n_failing'] ~ ' of its rows:\n    select * from ' ~ relation ~ ' where ' ~ check['breaks']) %}
+      {% do faults.append(check['column'] ~ ' ' ~ check['message'] ~ ', in ' ~ check['n_failing']
+        ~ ' of its rows:\n    select * from ' ~ relation ~ ' where ' ~ check['breaks']) %}
     {% endfor %}
     {% if faults %}{% do vocab._fail('conform(): ' ~ faults | join('\n  ')) %}{% endif %}
   {% endif %}
@@ -42,7 +43,8 @@
   {% set checks = [] %}
   {% for plan in plans %}
     {% if plan['impossible'] %}
-      {% do checks.append({'column': plan['column']['name'], 'rule': 'type', 'severity': 'error', 'message': plan['impossible']}) %}
+      {% do checks.append({'column': plan['column']['name'], 'rule': 'type',
+        'severity': 'error', 'message': plan['impossible']}) %}
     {% elif plan['breaks'] %}
       {% do checks.append(vocab._check(plan['column']['name'], 'type', plan['message'], plan['breaks'], table['source'])) %}
     {% endif %}

@@ -174,6 +174,12 @@ def tables(make):
             ("S", 1, 4.5, 1),
             (None, 0, 0.0, 0),
         ),
+        "reals": make(
+            {"dt_paid": "date", "amt_paid": "real"}, *[("2020-01-01", n) for n in (2**24, 1, 1, 1, 1)]
+        ),
+        "reals_total": make(
+            {"dt_paid": "timestamp", "amt_paid": "float"}, ("2020-01-01 00:00:00", 2**24 + 4)
+        ),
         "states": make({"cd_state": "string"}, ("CA",), ("CA",), (None,), ("ca",)),
         "visits": make(
             {"nm_city": "string", "id_site": "integer"},

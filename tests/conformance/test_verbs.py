@@ -82,3 +82,11 @@ def test_same_totals_fails_for_a_group_that_either_side_lacks(built):
     faults = {("cat_size", "missing_group"): 2, ("*", "row_count"): 1, ("amt_fare", "sum"): 1}
     assert built.findings("totals_differ") == faults
     assert built.findings("totals_agree") == {}
+
+
+def test_a_sum_of_reals_loses_no_small_values(built):
+    assert built.rows("out_reals") == [{"amt_paid": 2**24 + 4}]
+
+
+def test_same_totals_matches_a_date_with_its_midnight_and_reals_with_their_sum(built):
+    assert built.findings("reals_agree") == {}

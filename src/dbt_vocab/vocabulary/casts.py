@@ -67,6 +67,7 @@ def casts(engine: Engine) -> dict[str, dict[str, Cast]]:
         "date": {"timestamp": Cast(to("timestamp"))},
         "timestamp": {"date": Cast(to("date"), f"{to('timestamp')} = {to('timestamp', to('date'))}")},
         "time": {},
+        "null": {family: Cast(to(family)) for family in engine.types},
     }
     return {source: targets | {"string": Cast(to("string"))} for source, targets in table.items()}
 

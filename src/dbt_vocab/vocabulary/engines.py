@@ -51,6 +51,8 @@ class Engine(Struct, frozen=True, kw_only=True):
     now: str = "current_timestamp"
     hours_before: str = "{column} - interval '{hours}' hour"
     as_instant: str = "{column}"
+    in_utc: str = "{column}"
+    """For a timestamp with a zone, where dbt's datediff would count hours on the session's clock."""
     rows: Literal["values", "unnest", "union"] = "values"
     """How a select of constant rows is written."""
     plan: Literal["statistics", "filter", "split", "scan"] = "scan"
@@ -82,6 +84,8 @@ class Engine(Struct, frozen=True, kw_only=True):
         instant = self.as_instant.format(column=COLUMN)
         return f"({COLUMN} is null or {instant} <= {self.hours_before.format(column=self.now, hours=hours)})"
 
+
+_IN_UTC = "({column} at time zone 'UTC')"
 
 _SPARK = Engine(
     quote="`",
@@ -120,6 +124,7 @@ ENGINES: dict[str, Engine] = {
         regex_replace="regexp_replace({column}, {regex}, {replacement}, 'g')",
         fail="error({message})",
         quick_casts=_DUCKDB_CASTS,
+        in_utc=_IN_UTC,
         plan="statistics",
         text_not_in="not list_contains([{values}], {column})",
         max_checks=250,
@@ -131,6 +136,7 @@ ENGINES: dict[str, Engine] = {
         nan_families=("float", "decimal"),
         regex_match="{column} ~ {regex}",
         float_literal="'{number}'",
+        in_utc=_IN_UTC,
         plan="filter",
         # Compiling a hundred aggregates that see next to no rows takes longer than it saves.
         before_counts="select set_config(name, 'off', true) from pg_settings where name = 'jit';\n",
@@ -179,6 +185,7 @@ ENGINES: dict[str, Engine] = {
         posix_regex=True,
         float_literal="'{number}'",
         now="getdate()",
+        in_utc=_IN_UTC,
         hours_before="dateadd(hour, -{hours}, {column})",
         rows="union",
     ),

@@ -57,6 +57,9 @@ models:
           name: filtered_selection
           arguments: {columns: {where: string}, not_null: true}
           config: {where: "val_miles = 6"}
+  - name: reals
+    data_tests:
+      - vocab.same_totals: {name: reals_agree, arguments: {to: "ref('reals_total')", by: [dt_paid], row_counts: false}}
   - name: other_trips
     data_tests:
       - vocab.same_totals: {name: totals_differ, arguments: {to: "ref('trips')", by: [cat_size]}}
