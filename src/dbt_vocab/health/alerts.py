@@ -4,17 +4,14 @@ An alert is stored with the run that raised it, and marked once the webhook has 
 """
 
 import html
-import json
 from datetime import datetime, timezone
-from urllib.parse import urlsplit
 
-from dbt_vocab.errors import VocabError
 from dbt_vocab.health.changes import Change, changes_of
 from dbt_vocab.health.history import History
 from dbt_vocab.health.incidents import MENDED, MERGED, REMOVED, Incident, load_incidents
+from dbt_vocab.health.webhook import check_url, post_text
 from dbt_vocab.health.wording import some
 
-TIMEOUT_SECONDS = 10
 MAX_POSTS = 5
 """More alerts than these at once go as one digest."""
 MAX_DIGEST_LINES = 40
@@ -31,17 +28,6 @@ from fct_incident_failure own join fct_incident_failure heir using (check_id, ru
 where own.outcome = '{MERGED}' and own.column_name is not distinct from heir.column_name
 group by own.incident_id having count(heir.ended_at) = count(*)
 """
-
-
-def check_url(url: str, option: str) -> None:
-    """The message leaves the URL out, since it is a secret."""
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or not (url.isascii() and url.isprintable()) or " " in url:
-        raise VocabError("this is no URL. Give one that starts with https:// or http://.", option)
 
 
 def queue_alerts(history: History, project: str) -> None:
@@ -72,7 +58,7 @@ def send_alerts(history: History, url: str) -> int:
     check_url(url, "--webhook")
     waiting = history.rows("select rowid, text from fct_alert where sent_at is null order by rowid")
     for batch in [waiting] if len(waiting) > MAX_POSTS else [[alert] for alert in waiting]:
-        _post(url, _digest([text for _, text in batch]))
+        post_text(url, _digest([text for _, text in batch]))
         now = datetime.now(timezone.utc).replace(tzinfo=None)
         history.rows(
             "update fct_alert set sent_at = ? where sent_at is null and rowid <= ?", now, batch[-1][0]
@@ -130,25 +116,3 @@ def _digest(texts: list[str]) -> str:
         return texts[0]
     headlines = [text.partition("\n")[0] for text in texts[:MAX_DIGEST_LINES]]
     return "\n".join([f"{len(texts):,} alerts at once; `vocab report` has them in full.", *headlines])
-
-
-def _post(url: str, text: str) -> None:
-    from http.client import HTTPException
-    from urllib import request
-
-    # With no handler for redirects, since urllib would follow one as a GET and drop the alert.
-    opener = request.OpenerDirector()
-    for handler in (request.ProxyHandler(), request.HTTPHandler(), request.HTTPSHandler()):
-        opener.add_handler(handler)
-    post = request.Request(url, json.dumps({"text": text}).encode(), {"Content-Type": "application/json"})
-    try:
-        with opener.open(post, timeout=TIMEOUT_SECONDS) as response:
-            problem = None if 200 <= response.status < 300 else f"HTTP {response.status}"
-    except (OSError, HTTPException, ValueError) as error:
-        problem = type(getattr(error, "reason", error)).__name__
-    if problem:
-        raise VocabError(
-            f"the alert was not delivered ({problem}). The run is recorded, and the next "
-            "`vocab record` sends the alert again.",
-            "--webhook",
-        )

@@ -1,23 +1,22 @@
 """Gather the findings, and hold them against the exceptions and the baseline."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from dbt_vocab.findings import Finding, Report, Unchecked
-from dbt_vocab.lint.columns import NEED_TYPES, column_report
+from dbt_vocab.lint.columns import column_report
+from dbt_vocab.lint.coverage import Coverage
 from dbt_vocab.lint.models import model_findings
 from dbt_vocab.lint.places import add_places
 from dbt_vocab.lint.subject import EVERY_MODEL, Subject
 from dbt_vocab.lint.suggest import Suggester
-from dbt_vocab.project.drift import STALE_CATALOG, STALE_MANIFEST
+from dbt_vocab.project.drift import STALE_MANIFEST
 from dbt_vocab.project.tables import Table
 from dbt_vocab.vocabulary.baseline import Baseline, Entry, as_baseline, entries_of
-from dbt_vocab.vocabulary.conventions import ColumnRule, MeaningRule, ModelRule
 from dbt_vocab.vocabulary.model import Vocabulary
 
-_FROM_ARTIFACTS = ("name", "type", *get_args(ColumnRule))
 _MENDED_BY_RENAMING = ("name", "type", "type_name", "deprecated", "synonym")
 
 
@@ -67,7 +66,7 @@ def lint(
     found = [f for f in whole.findings if not vocabulary.excused(f.model, f.column, f.rule)]
     accepted, today = entries_of(baseline), set(map(Entry.of, found))
     unmet = accepted - today
-    stale = set(filter(_Coverage(subject, extras).includes, unmet)) if unmet else set()
+    stale = set(filter(Coverage(subject, extras).includes, unmet)) if unmet else set()
     new = [] if accept else [finding for finding in found if Entry.of(finding) not in accepted]
     _add_suggestions(new, subject.tables, suggester)
     add_places(new, subject)
@@ -107,35 +106,3 @@ def _add_suggestions(findings: list[Finding], tables: list[Table], suggester: Su
         if column and finding.rule in _MENDED_BY_RENAMING and (name := suggester.name_for(column)):
             other = columns.get((finding.model, ".".join([*column.path[:-1], name]).lower()), column)
             finding.suggestion = name if other is column else None
-
-
-class _Coverage:
-    """What this run looked at. A baseline entry outside of that is neither stale nor dropped."""
-
-    def __init__(self, subject: Subject, extras: Sequence[Extra]) -> None:
-        self._others = subject.others
-        self._tables = {table.label.lower(): table for table in subject.tables}
-        self._columns = {(label, c.name.lower()): c for label, t in self._tables.items() for c in t.columns}
-        self._extras = [(extra.rules, _blind_spots(extra.report)) for extra in extras]
-
-    def includes(self, entry: Entry) -> bool:
-        model, name, rule = entry
-        asked = [blind for rules, blind in self._extras if rule in rules]
-        if rule in get_args(MeaningRule) and not asked:
-            return False
-        if (table := self._tables.get(model)) is None:
-            return self._others is not None and model not in self._others
-        if asked and any(not blind & {(model, ""), (model, name)} for blind in asked):
-            return True
-        if rule in (*get_args(ModelRule), "description") and table.node is None:
-            return False
-        if not name:
-            return rule in get_args(ModelRule)
-        if (column := self._columns.get((model, name))) is None:
-            return table.gap is None
-        typed = bool(column.data_type) and table.gap != STALE_CATALOG
-        return rule in _FROM_ARTIFACTS and (typed or rule not in NEED_TYPES)
-
-
-def _blind_spots(report: Report) -> set[tuple[str, str]]:
-    return {(item.model.lower(), name.lower()) for item in report.unchecked for name in item.columns or [""]}

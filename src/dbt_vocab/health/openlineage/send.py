@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dbt_vocab.errors import VocabError
-from dbt_vocab.health.alerts import check_url
 from dbt_vocab.health.history import History
 from dbt_vocab.health.record import Artifacts
+from dbt_vocab.health.webhook import check_url
 from dbt_vocab.project.results import FRESHNESS
 from dbt_vocab.vocabulary.model import Vocabulary
 
