@@ -139,6 +139,26 @@ def test_a_state_with_no_compiled_sql_puts_the_whole_model_at_stake(tmp_path):
     assert (list(summary(found)), found["exposures"]) == (["stg_trips"], ["gratuities", "revenue"])
 
 
+def test_a_space_within_a_string_is_a_change(tmp_path):
+    for target, text in (("prod", "a b"), ("target", "a  b")):
+        write_project(tmp_path, {"notes": f"select '{text}' as note"}, target=target)
+    assert summary(impact(tmp_path, "--state", tmp_path / "prod")) == {"notes": {"changed": ["note"]}}
+
+
+@pytest.mark.parametrize(
+    ("compiled", "changes"),
+    [("2 as rate", {"rates": {"changed": ["rate"]}}), ("1 as rate where 0 < 1", {})],
+)
+def test_a_variable_changes_an_incremental_model_and_its_filter_does_not(tmp_path, compiled, changes):
+    for target in ("prod", "target"):
+        write_project(tmp_path, {"rates": "select 1 as rate -- is_incremental()"}, target=target)
+    path = tmp_path / "target" / "manifest.json"
+    manifest = json.loads(path.read_text())
+    manifest["nodes"]["model.shop.rates"]["compiled_code"] = f"select {compiled}"
+    path.write_text(json.dumps(manifest))
+    assert summary(impact(tmp_path, "--state", tmp_path / "prod")) == changes
+
+
 def test_markdown(tmp_path):
     changed(tmp_path, stg_trips=MODELS["stg_trips"].replace("fare as", "fare * 2 as"))
     assert run(tmp_path, "--state", tmp_path / "prod").stdout.splitlines() == [

@@ -49,7 +49,7 @@ class _Version:
         macros = macros_of(self.manifest, node).values()
         texts = [node.raw.get("raw_code") or "", *sorted(macro["macro_sql"] for macro in macros)]
         contents = node.raw.get("checksum") if node.kind == "seed" else node.raw.get("identifier")
-        return [contents, [text.split() for text in texts]]
+        return [contents, list(map(_lines, texts))]
 
     def portable_sql(self, node: Node) -> list[str] | None:
         """Without the addresses of its parents, which differ between targets."""
@@ -58,7 +58,7 @@ class _Version:
         sql = self.jobs.job(node, self.traces).sql
         for parent in parents_of(self.manifest, node):
             sql = sql.replace(parent.raw.get("relation_name") or parent.id, parent.id)
-        return sql.split()
+        return _lines(sql)
 
     def digests(self, node: Node) -> Digests | None:
         from dbt_vocab.lineage.sql.model import model_digests
@@ -99,8 +99,7 @@ def _compared(before: Node, node: Node, old: _Version, new: _Version) -> Change 
     edited, configured = old.code(before) != new.code(node), _config(before) != _config(node)
     texts = old.portable_sql(before), new.portable_sql(node)
     branches = "is_incremental" in (node.raw.get("raw_code") or "")
-    # A variable or a selector can change the SQL alone. So does is_incremental(), where that is no news.
-    recompiled = all(texts) and texts[0] != texts[1] and not branches
+    recompiled = all(texts) and texts[0] != texts[1]  # A variable or a selector can change the SQL alone.
     if not (edited or configured or recompiled):
         return None
     change = Change(node.label, "changed", "its configuration changed" if configured else None)
@@ -117,12 +116,19 @@ def _compared(before: Node, node: Node, old: _Version, new: _Version) -> Change 
     if all(texts):
         change.added = _lacking(old.traces[node.id], new.traces[node.id])
         change.removed = _lacking(new.traces[node.id], old.traces[node.id])
+    if branches and not (edited or configured):
+        change.whole = None  # is_incremental() changes the filters from one compile to the next.
     if not (change.whole or change.changed or change.added or change.removed):
         if not edited:
             return None
         if branches:
             change.whole = "its code changed, perhaps in a branch that this compile did not take"
     return change
+
+
+def _lines(text: str) -> list[str]:
+    """Less indentation and blank lines. Spaces within a line may be part of a string."""
+    return list(filter(None, map(str.strip, text.splitlines())))
 
 
 def _config(node: Node) -> dict[str, Any]:
