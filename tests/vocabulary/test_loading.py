@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from vocabularies import RIDES, from_text
 
 from dbt_vocab.errors import VocabError
+from dbt_vocab.vocabulary.baseline import read_baseline
 from dbt_vocab.vocabulary.families import struct_fields
 from dbt_vocab.vocabulary.load import PRESET_FOLDER, load
 
@@ -176,3 +177,13 @@ def test_the_schema_takes_what_the_loader_takes_and_refuses_an_unknown_key():
     for text in (RIDES, *(path.read_text() for path in [ROOT / "vocab.yml", *PRESET_FOLDER.iterdir()])):
         validator.validate(yaml.safe_load(text))
     assert not validator.is_valid(yaml.safe_load(RIDES.replace("min: 0", "minimum: 0")))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('{"format": 2, "findings": [], "new": 1}', "Upgrade"), ('{"format": 1}', "no readable baseline")],
+)
+def test_a_later_baseline_is_told_from_a_broken_one(text, message, tmp_path):
+    (tmp_path / "baseline.json").write_text(text)
+    with pytest.raises(VocabError, match=message):
+        read_baseline(tmp_path / "baseline.json")

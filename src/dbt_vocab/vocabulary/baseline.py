@@ -30,9 +30,10 @@ class Entry(NamedTuple):
         return cls(finding.model.lower(), (finding.column or "").lower(), finding.rule)
 
 
-class _Stored(msgspec.Struct, forbid_unknown_fields=True):
+class _Stored(msgspec.Struct):
     format: int
-    findings: Baseline
+    findings: msgspec.Raw = msgspec.Raw(b"null")
+    """Read only once the format is known."""
 
 
 def baseline_path(vocabulary_path: Path) -> Path:
@@ -45,11 +46,11 @@ def read_baseline(path: Path) -> Baseline:
     fix = "Restore it from git, or remove it and run `vocab lint --update-baseline`."
     try:
         stored = msgspec.json.decode(read_text(path, LIMIT_MB), type=_Stored)
+        if stored.format != FORMAT:
+            raise VocabError(f"the baseline has format {stored.format}. Upgrade dbt-vocab to read it.", path)
+        return as_baseline(entries_of(msgspec.json.decode(stored.findings, type=Baseline)))
     except (msgspec.DecodeError, RecursionError) as error:
         raise VocabError(f"this is no readable baseline ({error}). {fix}", path) from None
-    if stored.format != FORMAT:
-        raise VocabError(f"the baseline has format {stored.format}. Upgrade dbt-vocab to read it.", path)
-    return as_baseline(entries_of(stored.findings))
 
 
 def entries_of(baseline: Baseline) -> set[Entry]:
