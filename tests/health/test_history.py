@@ -8,7 +8,7 @@ import duckdb
 import pytest
 from dbt_project import ROOT
 
-from dbt_vocab.health import history
+from dbt_vocab.health import history, tracker
 from health.runs import NEGATIVE, places
 
 
@@ -52,6 +52,18 @@ def test_a_kill_midway_leaves_the_history_as_it_was(runs):
     assert start(runs, before=kill).wait() == 9
     assert everything(runs) == before
     assert places(runs.record()["opened"]) == ["orders.qty min"]
+
+
+def test_ctrl_c_during_a_query_is_no_crash(runs, monkeypatch):
+    def interrupted(*_):
+        raise RuntimeError("Query interrupted")  # As DuckDB does, after a wait that varies.
+
+    runs.dbt("build").record()
+    before = everything(runs)
+    monkeypatch.setattr(tracker, "store_incidents", interrupted)
+    result = runs.dbt("build", NEGATIVE).vocab("record")
+    assert (result.exit_code, result.stderr.startswith("Interrupted.")) == (2, True)
+    assert everything(runs) == before
 
 
 def test_records_at_once_lose_nothing_and_alert_once(runs, server):

@@ -68,7 +68,13 @@ def open_history(path: Path, read_only: bool = False) -> Iterator[History]:
         with _connect(path, read_only) as connection:
             history = History(connection, path)
             _check_format(history)
-            yield history
+            try:
+                yield history
+            except RuntimeError as error:
+                if str(error) != "Query interrupted":  # DuckDB's word for Ctrl-C.
+                    raise
+                connection.interrupt()  # Or closing would wait for the query.
+                raise KeyboardInterrupt from None
     except (duckdb.IOException, duckdb.SerializationException) as error:
         problem = str(error).splitlines()[0].rstrip(".!")
         raise VocabError(
