@@ -36,7 +36,7 @@
   "backslash_escapes": false,
   "folds_upper": false,
   "types": {"integer": "bigint", "decimal": "decimal(38, 9)", "float": "double precision", "string": "varchar", "boolean": "boolean", "date": "date", "timestamp": "timestamp", "time": "time"},
-  "quick_casts": {"integer": "case when (\u0000 between '1' and ':' or \u0000 = '0') and not contains(\u0000, '.') and not contains(\u0000, 'e') and not contains(\u0000, 'E') and not contains(\u0000, '_') then try_cast(\u0000 as bigint) end", "float": "case when (\u0000 between '0' and ':' or \u0000 between '-0' and '-:') and not contains(\u0000, '_') then try_cast(\u0000 as double) end", "date": "case when strlen(\u0000) = 10 and \u0000 between '1' and ':' and not contains(\u0000, '/') and not contains(\u0000, ' ') and not contains(\u0000, '\\') then try_cast(\u0000 as date) end"},
+  "quick_casts": {"integer": "case when (\u0000 between '1' and ':' or \u0000 = '0') and not contains(\u0000, '.') and not contains(\u0000, 'e') and not contains(\u0000, 'E') and not contains(\u0000, '_') then try_cast(\u0000 as bigint) end", "float": "case when (\u0000 between '0' and ':' or \u0000 between '-0' and '-:') and (strlen(\u0000) < 16 or strpos(\u0000, '.') between 1 and 16) and not contains(\u0000, '_') then try_cast(\u0000 as double) end", "date": "case when strlen(\u0000) = 10 and \u0000 between '1' and ':' and not contains(\u0000, '/') and not contains(\u0000, ' ') and not contains(\u0000, '\\') then try_cast(\u0000 as date) end"},
   "fail": "error({message})",
   "is_nan": "(not isfinite({column}) and not isinf({column}))",
   "float_literal": "{number}",

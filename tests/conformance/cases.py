@@ -160,7 +160,7 @@ def tables(make):
         "raw_bad": make(
             text | {"whole": "float", "midnight": "timestamp"},
             ("2.5", "half", "2023-02-29", "2024-01-05 25:00", "maybe", "1,5", 2.5, "2024-01-05 10:00:00"),
-            ("", "1e3", "05/01/2024", "2024-01-05", "0", "1", NAN, None),
+            ("", "9007199254740993", "05/01/2024", "2024-01-05", "0", "1", NAN, None),
         ),
         "trips": make(
             {"cat_size": "string", "ind_late": "integer", "amt_fare": "decimal(9, 2)", "val_lat": "float"}

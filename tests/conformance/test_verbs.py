@@ -19,7 +19,7 @@ def test_conform_fails_the_run_rather_than_round_or_null(built):
 
 
 def test_conformable_counts_the_same_faults_on_the_parent(built):
-    counts = {"tally": 2, "part": 1, "day": 2, "moment": 1, "answer": 1, "cost": 1, "whole": 2, "midnight": 1}
+    counts = {"tally": 2, "part": 2, "day": 2, "moment": 1, "answer": 1, "cost": 1, "whole": 2, "midnight": 1}
     assert built.findings("not_conformable") == {(name, "type"): count for name, count in counts.items()}
 
 

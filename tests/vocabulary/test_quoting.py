@@ -62,7 +62,9 @@ def test_text_is_a_date_exactly_when_the_calendar_has_it(year, month, day):
 
 @given(
     st.sampled_from(["integer", "float", "date"]),
-    st.lists(st.sampled_from([*"0129-+._e /x", "2024-", "02-", "nan", "inf"]), max_size=6).map("".join)
+    st.lists(
+        st.sampled_from([*"0129-+._e /x", "2024-", "02-", "nan", "inf", "9007199254740993"]), max_size=6
+    ).map("".join)
     | st.dates().map(str),
 )
 @settings(max_examples=300)

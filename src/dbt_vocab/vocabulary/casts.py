@@ -16,7 +16,8 @@ _TIME = r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d([.]\d{1,6})?)?"
 _TEXTS = {
     "integer": r"[-+]?0*(\d{1,18}|[1-8]\d{18}|9[01]\d{17})([.]0*)?",
     "decimal": r"[-+]?(\d{1,29}([.]\d{0,9})?|[.]\d{1,9})",
-    "float": r"[-+]?(\d{1,100}([.]\d*)?|[.]\d+)([eE](-\d{1,3}|[+]?1?\d\d?))?",
+    # A double holds every whole number of 15 digits.
+    "float": r"[-+]?(\d{1,15}([.]\d*)?|[.]\d+)([eE](-\d{1,3}|[+]?1?\d\d?))?",
     "date": _DATE,
     "timestamp": rf"{_DATE}([ T]{_TIME}Z?)?",
     "time": _TIME,

@@ -110,7 +110,12 @@ def _quick(kind: str, shape: str, absent: str = "") -> str:
 # DuckDB's own casts also read 2.5 as a whole number, and take 1_000, 0x1F, nan and epoch.
 _DUCKDB_CASTS = {
     "integer": _quick("bigint", f"({COLUMN} between '1' and ':' or {COLUMN} = '0')", ".eE_"),
-    "float": _quick("double", f"({COLUMN} between '0' and ':' or {COLUMN} between '-0' and '-:')", "_"),
+    "float": _quick(
+        "double",
+        f"({COLUMN} between '0' and ':' or {COLUMN} between '-0' and '-:')"
+        f" and (strlen({COLUMN}) < 16 or strpos({COLUMN}, '.') between 1 and 16)",
+        "_",
+    ),
     "date": _quick("date", f"strlen({COLUMN}) = 10 and {COLUMN} between '1' and ':'", "/ \\"),
 }
 
