@@ -87,7 +87,7 @@ def _tested_columns(test: dict[str, Any]) -> Key:
 def _constraints(node: Node, adapter: str) -> list[tuple[str, Key]]:
     """Those that the database enforces, which is as good as a test."""
     config = node.raw.get("config") or {}
-    if not (config.get("contract") or {}).get("enforced") or config.get("materialized") == "view":
+    if not node.enforced or config.get("materialized") == "view":
         return []
     declared = [(c["type"], _key(c.get("columns") or [])) for c in node.raw.get("constraints") or []]
     for name, column in (node.raw.get("columns") or {}).items():

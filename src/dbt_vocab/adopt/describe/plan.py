@@ -156,7 +156,7 @@ class _Planner:
 
     def _obstacle(self, use: _Use) -> str:
         """Why a new entry for the column would break the user's project, if it would."""
-        if ((use.node.raw.get("config") or {}).get("contract") or {}).get("enforced"):
+        if use.node.enforced:
             return IN_CONTRACT
         if len(use.column.path) > 1 and self.adapter != "bigquery":
             return IS_FIELD
