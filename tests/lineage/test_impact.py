@@ -222,3 +222,14 @@ def test_a_broken_cache_changes_nothing(root, damage):
     whole, cache = lineage_of(root), root / "target" / "vocab" / "lineage.cache"
     cache.write_bytes(damage(cache.read_bytes()))
     assert lineage_of(root) == whole
+
+
+def test_a_filter_of_an_incremental_model_that_reads_a_variable_counts(tmp_path):
+    for target in ("prod", "target"):
+        write_project(tmp_path, {"rates": "select 1 as rate -- is_incremental() var('since')"}, target=target)
+    path = tmp_path / "target" / "manifest.json"
+    manifest = json.loads(path.read_text())
+    manifest["nodes"]["model.shop.rates"]["compiled_code"] = "select 1 as rate where 0 < 1"
+    path.write_text(json.dumps(manifest))
+    whole = "its filters changed, by a variable or by is_incremental()"
+    assert summary(impact(tmp_path, "--state", tmp_path / "prod")) == {"rates": {"whole": whole}}

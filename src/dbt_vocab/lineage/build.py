@@ -21,10 +21,10 @@ def column_lineage(project: Project, manifest: Manifest) -> Lineage:
     return joined(trace_project(Jobs(project, manifest)))
 
 
-def trace_project(jobs: Jobs, cache_name: str = "lineage") -> dict[str, Trace]:
+def trace_project(jobs: Jobs, caches: tuple[str, ...] = ("lineage",)) -> dict[str, Trace]:
     """Each node's trace by unique id, parents first."""
     traces: dict[str, Trace] = {}
-    cache = Cache(jobs.project.target_dir / OWN_FOLDER / f"{cache_name}.cache")
+    cache = Cache(*(jobs.project.target_dir / OWN_FOLDER / f"{name}.cache" for name in caches))
     for node in _parents_first(jobs.manifest):
         if node.id in jobs.sql:
             trace = cache.trace(jobs.job(node, traces))

@@ -14,14 +14,15 @@ from dbt_vocab.lineage.trace import Job, Trace
 class Cache:
     """A file that is missing, broken or cannot be written costs time and nothing else."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *others: Path) -> None:
+        """The others are read and not written."""
         self.path = path
         self._tracer = _tracer_stamp()
         self._used: dict[bytes, Trace] = {}
-        try:
-            self._stored = msgspec.msgpack.decode(path.read_bytes(), type=dict[bytes, Trace])
-        except (OSError, ValueError, msgspec.DecodeError):
-            self._stored = {}
+        self._stored: dict[bytes, Trace] = {}
+        for file in (path, *others):
+            with suppress(OSError, ValueError, msgspec.DecodeError):
+                self._stored |= msgspec.msgpack.decode(file.read_bytes(), type=dict[bytes, Trace])
 
     def trace(self, job: Job) -> Trace:
         key = blake2b(msgspec.msgpack.encode([self._tracer, job]), digest_size=16).digest()

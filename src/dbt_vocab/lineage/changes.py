@@ -40,10 +40,10 @@ class Changes(NamedTuple):
 
 
 class _Version:
-    def __init__(self, project: Project, manifest: Manifest, cache_name: str) -> None:
+    def __init__(self, project: Project, manifest: Manifest, caches: tuple[str, ...]) -> None:
         self.manifest = manifest
         self.jobs = Jobs(project, manifest)
-        self.traces = trace_project(self.jobs, cache_name)
+        self.traces = trace_project(self.jobs, caches)
 
     def code(self, node: Node) -> list[Any]:
         macros = macros_of(self.manifest, node).values()
@@ -67,7 +67,8 @@ class _Version:
 
 
 def changes_since(project: Project, manifest: Manifest, earlier: Manifest) -> Changes:
-    old, new = _Version(project, earlier, "state"), _Version(project, manifest, "lineage")
+    new = _Version(project, manifest, ("lineage",))
+    old = _Version(project, earlier, ("state", "lineage"))
     impacts = Impacts(manifest, _with_removed(joined(new.traces), joined(old.traces)))
     each, all_columns, all_tables = [], [], []
     for key, change in _changes(old, new):
@@ -116,8 +117,10 @@ def _compared(before: Node, node: Node, old: _Version, new: _Version) -> Change 
     if all(texts):
         change.added = _lacking(old.traces[node.id], new.traces[node.id])
         change.removed = _lacking(new.traces[node.id], old.traces[node.id])
-    if branches and not (edited or configured):
-        change.whole = None  # is_incremental() changes the filters from one compile to the next.
+    if branches and change.whole and not (edited or configured):
+        # is_incremental() changes the filters from one compile to the next. So may a variable.
+        by_variable = "var(" in str(new.code(node))
+        change.whole = "its filters changed, by a variable or by is_incremental()" if by_variable else None
     if not (change.whole or change.changed or change.added or change.removed):
         if not edited:
             return None
