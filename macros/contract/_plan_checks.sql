@@ -4,7 +4,7 @@
   dbt compiles a macro when it is first called, so what a clean table never needs has macros of its own.
 #}
 {% macro _plan_checks(table, duties, vocabulary) %}
-  {% set checks, engine_name = [], table['engine']['name'] %}
+  {% set checks, decoded, engine_name = [], {}, table['engine']['name'] %}
   {% set excuses = vocab._excuses(table, vocabulary) if vocabulary['excuses'] or vocabulary['baseline'] else {} %}
   {% for column, promised, problem in duties %}
     {% set name, families, excused = column['name'], column['families'], excuses.get(column['name'], []) %}
@@ -16,7 +16,11 @@
     {% if problem or unfit %}{% do checks.extend(vocab._judge(column, problem, unfit, excused, vocabulary)) %}{% endif %}
 
     {% for rule in rules if rule['id'] != 'type' %}
-      {% set variants = rule['sql'][engine_name if engine_name in rule['sql'] else 'default'] %}
+      {% if rule['sql'] not in decoded %}
+        {% set by_engine = fromjson(rule['sql']) %}
+        {% do decoded.update({rule['sql']: by_engine.get(engine_name, by_engine['default'])}) %}
+      {% endif %}
+      {% set variants = decoded[rule['sql']] %}
       {% set sql = variants.get('any') or (families and variants.get(families[0])) %}
       {% if not (sql or rule['lookup']) or column['in_array'] or (unfit and (rule in unfit or rule['id'] == 'sql')) %}
         {% do skipped.append(rule) %}

@@ -21,7 +21,7 @@
       ['sql', sql and '({var} is not null and not (' ~ sql ~ '\n))', 'must be such that ' ~ sql]] if template -%}
       {%- set parts = vocab._named(template, '\u0001').split('\u0001') -%}
       {%- do rules.append({'id': id, 'severity': 'error', 'families': none,
-        'promise': promise, 'sql': {'default': {'any': parts}}}) -%}
+        'promise': promise, 'sql': tojson({'default': {'any': parts}})}) -%}
     {%- endfor -%}
 
     {%- set names = vocab._select(columns, model) if column_name is none else [vocab._column(table, column_name)['name']] -%}

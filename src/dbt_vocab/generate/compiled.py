@@ -162,7 +162,8 @@ def _rule_data(rule: Rule) -> dict[str, Any]:
         "lookup": {"seed": rule.seed, "column": rule.column} if isinstance(rule, Lookup) else None,
         "literals": _literals(rule.values) if isinstance(rule, Values) else None,
         "settling": rule.settling and _settling_data(rule.settling),
-        "sql": _per_engine(variants),
+        # As text, it is decoded only for the rules that a table has.
+        "sql": json.dumps(_per_engine(variants), separators=(",", ":")),
     }
 
 
