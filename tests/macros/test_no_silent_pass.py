@@ -1,8 +1,11 @@
 """Inputs on which a test could pass, or a verb could lose or leak a column, with no word of it."""
 
+import duckdb
 import pytest
 from dbt_project import DUCKDB, DbtProject
 
+# Before 2.0, which Python 3.10 cannot have, DuckDB stores a bare null as an integer.
+NULL = "cast(null as varchar)" if duckdb.__version__.startswith("1.") else "null"
 FILES = {
     "vocab.yml": """
         extends: stubs
@@ -28,7 +31,7 @@ FILES = {
     "{{ config(unique_key='id_trip', strategy='check', check_cols='all') }}"
     "select id_trip from {{ ref('people') }}{% endsnapshot %}",
     "models/from_history.sql": "{{ vocab.conform(ref('history')) }}",
-    "models/nulls.sql": "select null as dt_trip, null as nm_trip, null as amt_trip, null as other",
+    "models/nulls.sql": f"select {NULL} as dt_trip, {NULL} as nm_trip, {NULL} as amt_trip, null as other",
     "models/typed_nulls.sql": "{{ vocab.conform(ref('nulls')) }}",
     "models/steps.sql": "select * from (values (0.1::double, '9'), (0.2, '9'), (0.3, '9'), (0.4, '9'),"
     " (0.6, '90')) as t(val_step, total)",
