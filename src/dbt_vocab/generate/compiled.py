@@ -8,7 +8,7 @@ from typing import Any, get_args
 from msgspec.structs import asdict
 
 from dbt_vocab.vocabulary import families
-from dbt_vocab.vocabulary.baseline import Baseline
+from dbt_vocab.vocabulary.baseline import Baseline, as_baseline, entries_of
 from dbt_vocab.vocabulary.casts import casts
 from dbt_vocab.vocabulary.contract import SNAPSHOT_COLUMNS, type_promise, value_promise
 from dbt_vocab.vocabulary.engines import COLUMN, ENGINES, Engine
@@ -104,12 +104,7 @@ def vocabulary_data(vocabulary: Vocabulary, baseline: Baseline) -> dict[str, Any
 
 def _for_dbt(baseline: Baseline) -> Baseline:
     """Less the rules that lint alone checks."""
-    kept: Baseline = {}
-    for model, columns in sorted(baseline.items()):
-        for column, rules in sorted(columns.items()):
-            if in_dbt := sorted(set(rules) & set(get_args(RuleId))):
-                kept.setdefault(model, {})[column] = in_dbt
-    return kept
+    return as_baseline(entry for entry in entries_of(baseline) if entry.rule in get_args(RuleId))
 
 
 def _cut(templates: tuple[str | None, ...]) -> list[list[str] | None]:
