@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path
 
 import duckdb
+from environments import environment
 
 from benchmarks.check_peers.promises import COLOURS, COLUMNS, KINDS
 from benchmarks.harness import BIN, header, row, run, side_by_side
-from tests.environments import environment
 
 PEERS = Path(__file__).parent / "check_peers"
 VALUES = {

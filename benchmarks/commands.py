@@ -8,7 +8,6 @@ A real project must be built on DuckDB. It is copied.
 import argparse
 import shutil
 import tempfile
-from datetime import datetime
 from functools import partial
 from json import loads
 from pathlib import Path
@@ -16,7 +15,7 @@ from pathlib import Path
 from dbt_project import DbtProject
 
 from benchmarks.harness import BIN, header, row, run
-from benchmarks.projects import VOCABULARY, column_names, table_sql
+from benchmarks.projects import VOCABULARY, column_names, compile_seconds, last_results, table_sql
 from benchmarks.verbs import RECIPE
 
 TABLE = "ref('bench_table')"
@@ -100,11 +99,7 @@ def macro_families(root):
     run([BIN / "vocab", "generate"], root, codes=(0,))
     run([BIN / "dbt", "run", "-s", "bench_table", "bench_seed"], root, codes=(0,))
     run([BIN / "dbt", "compile", "--threads", "1", "--quiet", "-s", "bench_*"], root, codes=(0,))
-    spent = {}
-    for result in loads((root / "target/run_results.json").read_text())["results"]:
-        step = result["timing"][0]
-        start, end = (datetime.fromisoformat(step[key].rstrip("Z")) for key in ("started_at", "completed_at"))
-        spent[result["unique_id"].split(".")[2]] = (end - start).total_seconds() * 1000
+    spent = {result.unique_id.split(".")[2]: compile_seconds(result) * 1000 for result in last_results(root)}
     return {
         name: sorted(spent[f"bench_{i}_{c}"] for c in range(COPIES))[COPIES // 2]
         for i, name in enumerate(bodies)

@@ -12,11 +12,12 @@ import tempfile
 from itertools import count
 from pathlib import Path
 
+from environments import environment
+
 from benchmarks.harness import BIN, header, row, run, side_by_side
 from dbt_vocab.lineage.build import column_lineage
 from dbt_vocab.project.manifest import Manifest
 from dbt_vocab.project.settings import Project
-from tests.environments import environment
 
 # With sqlglot 30.35, which it would pick today, it fails on every union.
 COLIBRI = ("dbt-colibri==0.3.7", "sqlglot[c]<30.10")

@@ -11,10 +11,10 @@ from collections import Counter
 from pathlib import Path
 
 import yaml
+from environments import environment
 
 import dbt_vocab
 from benchmarks.harness import BIN, header, row, run, side_by_side
-from tests.environments import environment
 
 # Each family as DuckDB spells it, and a value of it.
 TYPES = {

@@ -2,13 +2,15 @@
 
 import json
 import shutil
-from datetime import datetime
 from pathlib import Path
 
 import yaml
 from dbt_project import DbtProject
 
 from benchmarks.harness import BIN, run
+from dbt_vocab.project.manifest import label_of
+from dbt_vocab.project.results import note_of, read_runs, subject_of
+from dbt_vocab.project.settings import Project
 from dbt_vocab.vocabulary.contract import Column, value_checks
 from dbt_vocab.vocabulary.engines import ENGINES as DIALECTS
 from dbt_vocab.vocabulary.load import load
@@ -92,6 +94,15 @@ def table_sql(adapter, rows, width=40, faults=False):
     return f"select i as id_trip_999999, {', '.join(cells[1:])} from {_SERIES[adapter].format(rows)}"
 
 
+def last_results(root):
+    return read_runs(Project(root))[-1].results
+
+
+def compile_seconds(result):
+    step = next(step for step in result.timing if step.name == "compile")
+    return (step.completed_at - step.started_at).total_seconds()
+
+
 class Contender:
     """One project. All of them share a warehouse, which `build` fills."""
 
@@ -123,30 +134,23 @@ class Contender:
     def time_in_tests(self, *arguments):
         """From the start of the first test to the end of the last, rendering included."""
         timing = self.test(*arguments)
-        steps = [step for result in self.results() for step in result["timing"]]
-        start, end = (
-            pick(step[key] for step in steps) for pick, key in ((min, "started_at"), (max, "completed_at"))
-        )
-        span = datetime.fromisoformat(end.rstrip("Z")) - datetime.fromisoformat(start.rstrip("Z"))
+        steps = [step for result in self.results() for step in result.timing]
+        span = max(step.completed_at for step in steps) - min(step.started_at for step in steps)
         return timing._replace(seconds=span.total_seconds())
 
     def results(self):
-        return json.loads((self.project.root / "target/run_results.json").read_text())["results"]
+        return last_results(self.project.root)
 
     def broken_columns(self):
         """The (model, column) of each fault that the last `dbt test` found."""
         nodes, found = json.loads((self.project.root / "target/manifest.json").read_text())["nodes"], set()
         for result in self.results():
-            assert result["status"] in ("pass", "fail"), result["message"]
-            test = nodes[result["unique_id"]]
-            if result["status"] == "fail":
-                noted = result["compiled_code"].partition("-- vocab:findings ")[2].partition("\n")[0]
-                columns = (
-                    [finding[0] for finding in json.loads(noted)["findings"]]
-                    if noted
-                    else [test["column_name"]]
-                )
-                found |= {(test["depends_on"]["nodes"][0].split(".")[-1], column) for column in columns}
+            assert result.status in ("pass", "fail"), result.message
+            test = nodes[result.unique_id]
+            if result.status == "fail":
+                note = note_of(Project(self.project.root), result, test)
+                columns = [finding.column for finding in note.findings] if note else [test["column_name"]]
+                found |= {(label_of(subject_of(test)), column) for column in columns}
         return found
 
 

@@ -7,14 +7,13 @@ import argparse
 import re
 import shutil
 import tempfile
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from engines import ENGINES
 
 from benchmarks.harness import header, row, side_by_side
-from benchmarks.projects import Contender, table_sql
+from benchmarks.projects import Contender, compile_seconds, table_sql
 
 BODY = """select
 {{ P.across(P.starts_with('n_', COLS), 'sum({{var}}) as {{var}}_tot') }},
@@ -31,13 +30,9 @@ STYLES = {
 
 def compile_time(contender):
     timing = contender.dbt("compile", "--threads", "1", "--quiet", "--exclude", "wide")
-    steps = [step for result in contender.results() for step in result["timing"] if step["name"] == "compile"]
-    ends = (
-        [datetime.fromisoformat(step[key].rstrip("Z")) for key in ("started_at", "completed_at")]
-        for step in steps
-    )
-    sql = re.sub(r'[\s"]', "", contender.results()[0]["compiled_code"])
-    return timing._replace(seconds=sum((end - start).total_seconds() for start, end in ends), output=sql)
+    results = contender.results()
+    sql = re.sub(r'[\s"]', "", results[0].compiled_code)
+    return timing._replace(seconds=sum(map(compile_seconds, results)), output=sql)
 
 
 def main(folder, options):

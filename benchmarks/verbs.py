@@ -88,7 +88,7 @@ def main(folder, rows):
         ours.project.write({"models/tests.yml": OVER_TIME})
         ours.dbt("run", "-s", "trips", "raw")
         ours.dbt("compile", "-s", *WORKS, "over_time")
-    compiled = {result["unique_id"].split(".")[2]: result["compiled_code"] for result in ours.results()}
+    compiled = {result.unique_id.split(".")[2]: result.compiled_code for result in ours.results()}
     header(f"{rows:,} rows", "vocab, s", "by hand, s", "vocab / by hand")
     with duckdb.connect(folder / "warehouse.duckdb") as connection:
         for name, by_hand in (
